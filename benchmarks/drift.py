@@ -8,12 +8,12 @@ import sys
 import time
 from pathlib import Path
 
-from app.agent_api.client import Client, at_once
-from app.deploy.drift import standing, survey
-from app.deploy.records import Options
-from app.deploy.wanted import wanted_from
-from app.spec.curl import ROUTES
-from app.spec.hook_set import read_file
+from hookwright.agent_api.client import Client, at_once
+from hookwright.deploy.drift import standing, survey
+from hookwright.deploy.records import Options
+from hookwright.deploy.wanted import wanted_from
+from hookwright.spec.curl import ROUTES
+from hookwright.spec.hook_set import read_file
 
 LATENCY_MS = 100
 HOOKS = "---\n".join(

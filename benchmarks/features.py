@@ -8,9 +8,9 @@ import statistics
 import httpx
 from playwright.sync_api import sync_playwright
 
-from app.spec.archive import pack
 from benchmarks import inputs
 from benchmarks.product import product, running, seconds
+from hookwright.spec.archive import pack
 from tests.support import need_program, wait_until
 from tests.web.workbench import open_hook, open_workbench
 

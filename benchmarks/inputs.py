@@ -3,10 +3,10 @@
 import random
 import string
 
-from app.builder import blanks
-from app.spec import emit
-from app.spec.render import body_to_yaml
-from app.starters import STARTERS
+from hookwright.builder import blanks
+from hookwright.spec import emit
+from hookwright.spec.render import body_to_yaml
+from hookwright.starters import STARTERS
 
 KINDS = ("marker-prompt", "marker-script", "required-sections", "audit", "flag-dangerous")
 

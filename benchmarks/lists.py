@@ -10,9 +10,9 @@ from datetime import timedelta
 
 from sqlalchemy import insert
 
-from app.workspace import hook_sets
-from app.workspace.audit import Event
-from app.workspace.tables import now
+from hookwright.workspace import hook_sets
+from hookwright.workspace.audit import Event
+from hookwright.workspace.tables import now
 from tests.databases import postgres_cluster
 from tests.web.servers import Server
 

@@ -23,11 +23,11 @@ from pathlib import Path
 
 import httpx
 
-from app.identity import accounts, credentials
-from app.settings import Settings
-from app.workspace import hook_sets
-from app.workspace.database import open_database
-from app.workspace.revisions import Revision
+from hookwright.identity import accounts, credentials
+from hookwright.settings import Settings
+from hookwright.workspace import hook_sets
+from hookwright.workspace.database import open_database
+from hookwright.workspace.revisions import Revision
 from tests.databases import free_port, postgres_cluster
 from tests.support import wait_until
 from tests.web.servers import TEAM

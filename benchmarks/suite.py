@@ -25,9 +25,9 @@ from typing import NamedTuple
 
 import psutil
 
-from app.simulation.bench import WORKERS
-from app.simulation.suites.authoring import command_case
-from app.spec.emit import dump
+from hookwright.simulation.bench import WORKERS
+from hookwright.simulation.suites.authoring import command_case
+from hookwright.spec.emit import dump
 
 DECIDE = r"""import json, re, sys
 

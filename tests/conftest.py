@@ -40,7 +40,7 @@ def hookwright(tmp_path):
 
 @pytest.fixture(scope="session")
 def sandbox():
-    from app.sandbox import Sandbox
+    from hookwright.sandbox import Sandbox
 
     with Sandbox() as running:
         yield running

@@ -16,8 +16,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from app import workspace
-from app.workspace.tables import Base
+from hookwright import workspace
+from hookwright.workspace.tables import Base
 from tests.support import need_program, wait_until
 
 # On a test or a module: `pytestmark = on_both_databases`. Without it, a test runs on SQLite.
@@ -80,6 +80,6 @@ def storage(request, tmp_path):
 
 
 def all_tables():
-    for module in pkgutil.iter_modules(workspace.__path__, "app.workspace."):
+    for module in pkgutil.iter_modules(workspace.__path__, "hookwright.workspace."):
         import_module(module.name)
     return Base.metadata

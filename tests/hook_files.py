@@ -2,10 +2,10 @@
 
 from textwrap import dedent
 
-from app.simulation.bench import Bench
-from app.simulation.suites.plans import plan_from_files
-from app.simulation.suites.results import in_order, run_cases
-from app.spec.emit import dump
+from hookwright.simulation.bench import Bench
+from hookwright.simulation.suites.plans import plan_from_files
+from hookwright.simulation.suites.results import in_order, run_cases
+from hookwright.spec.emit import dump
 
 
 def python(body, **fields):

@@ -7,7 +7,7 @@ import importlib, os, pkgutil, select, signal, sys
 # These two choose their own code by platform.
 import platformdirs, psutil
 
-import app
+import hookwright
 
 for module in ("fcntl", "grp", "pwd", "resource", "termios", "pyseccomp", "nono_py"):
     sys.modules[module] = None
@@ -19,8 +19,8 @@ for module, names in (
     for name in names.split():
         vars(module).pop(name, None)
 
-for found in pkgutil.walk_packages(app.__path__, "app."):
-    if not found.name.startswith(("app.sandbox.", "app.workspace.migrations")):
+for found in pkgutil.walk_packages(hookwright.__path__, "hookwright."):
+    if not found.name.startswith(("hookwright.sandbox.", "hookwright.workspace.migrations")):
         importlib.import_module(found.name)
 """
 

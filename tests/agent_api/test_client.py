@@ -7,14 +7,14 @@ import pytest
 from azure.core.credentials import AccessToken
 from azure.core.exceptions import ClientAuthenticationError
 
-from app.agent_api import discovery
-from app.agent_api.address import AddressError, endpoint
-from app.agent_api.client import Client, at_once
-from app.agent_api.connection import Patience
-from app.agent_api.errors import AgentError, SignInError
-from app.emulator.server import running
-from app.emulator.state import Emulator
-from app.spec.tools import KNOWN_TOOLS
+from hookwright.agent_api import discovery
+from hookwright.agent_api.address import AddressError, endpoint
+from hookwright.agent_api.client import Client, at_once
+from hookwright.agent_api.connection import Patience
+from hookwright.agent_api.errors import AgentError, SignInError
+from hookwright.emulator.server import running
+from hookwright.emulator.state import Emulator
+from hookwright.spec.tools import KNOWN_TOOLS
 
 AZURE = "https://ops--1a.2b.eastus2.azuresre.ai"
 

@@ -6,18 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.builder import importing
-from app.builder.actions import Action, apply
-from app.builder.blanks import KINDS
-from app.builder.draft import Draft
-from app.builder.example import example
-from app.errors import HookwrightError
-from app.lint import lint
-from app.simulation.bench import Bench
-from app.simulation.suites.plans import plan_from_files
-from app.simulation.suites.results import run_cases
-from app.spec.archive import pack
-from app.spec.curl import to_curl
+from hookwright.builder import importing
+from hookwright.builder.actions import Action, apply
+from hookwright.builder.blanks import KINDS
+from hookwright.builder.draft import Draft
+from hookwright.builder.example import example
+from hookwright.errors import HookwrightError
+from hookwright.lint import lint
+from hookwright.simulation.bench import Bench
+from hookwright.simulation.suites.plans import plan_from_files
+from hookwright.simulation.suites.results import run_cases
+from hookwright.spec.archive import pack
+from hookwright.spec.curl import to_curl
 
 FRAGMENT = (
     "PostToolUse:\n  # Notes each call\n  - {type: command, matcher: Task, command: 'true'}\n"

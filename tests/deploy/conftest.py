@@ -4,16 +4,16 @@ import json
 
 import pytest
 
-from app.agent_api.client import Client
-from app.agent_api.connection import Patience
-from app.deploy.apply import roll_out
-from app.deploy.journal_file import JournalFile
-from app.deploy.plan import Planner
-from app.deploy.records import Delivery, Options, Target
-from app.deploy.rollback import plan_rollback
-from app.emulator.server import running
-from app.emulator.state import Emulator, agent_url
-from app.spec.hook_set import read_hook_set
+from hookwright.agent_api.client import Client
+from hookwright.agent_api.connection import Patience
+from hookwright.deploy.apply import roll_out
+from hookwright.deploy.journal_file import JournalFile
+from hookwright.deploy.plan import Planner
+from hookwright.deploy.records import Delivery, Options, Target
+from hookwright.deploy.rollback import plan_rollback
+from hookwright.emulator.server import running
+from hookwright.emulator.state import Emulator, agent_url
+from hookwright.spec.hook_set import read_hook_set
 
 
 class Site:

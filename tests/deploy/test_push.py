@@ -1,7 +1,7 @@
 import pytest
 
-from app.deploy.apply import in_waves, roll_out
-from app.deploy.records import Delivery
+from hookwright.deploy.apply import in_waves, roll_out
+from hookwright.deploy.records import Delivery
 from tests.deploy.bodies import agent, command, hook, prompt
 
 AUDIT = [command(matcher="*")]

@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
-from app.agent_api.agent import Agent
-from app.agent_api.errors import AgentError, NoAnswerError, NoSuchRouteError, NotFoundError
-from app.deploy.apply import roll_out
-from app.deploy.records import Delivery
+from hookwright.agent_api.agent import Agent
+from hookwright.agent_api.errors import AgentError, NoAnswerError, NoSuchRouteError, NotFoundError
+from hookwright.deploy.apply import roll_out
+from hookwright.deploy.records import Delivery
 from tests.deploy.bodies import command, hook, prompt
 
 STRICT = hook(definition=prompt("impact", failMode="block", maxRejections=6))

@@ -1,9 +1,9 @@
 import json
 
-from app.deploy import drift
-from app.deploy.records import Options
-from app.deploy.wanted import wanted_from
-from app.spec.hook_set import read_file
+from hookwright.deploy import drift
+from hookwright.deploy.records import Options
+from hookwright.deploy.wanted import wanted_from
+from hookwright.spec.hook_set import read_file
 from tests.deploy.bodies import agent, command, hook, prompt
 
 

@@ -4,8 +4,8 @@ import subprocess
 import httpx
 import pytest
 
-from app.emulator.server import running
-from app.emulator.state import Emulator
+from hookwright.emulator.server import running
+from hookwright.emulator.state import Emulator
 from tests.support import need_program
 
 AGENTS, HOOKS = "/api/v2/extendedAgent/agents", "/api/v2/extendedAgent/hooks"

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from app.agent_api import threads
-from app.agent_api.client import Client
-from app.agent_api.connection import Patience
-from app.agent_api.errors import AgentError, ForbiddenError
-from app.agent_api.messages import identity
-from app.agent_api.watching import Pace, watch
-from app.emulator import demo_threads
-from app.emulator.server import running
-from app.emulator.state import Emulator, agent_url
-from app.replay.history import fetch
-from app.replay.items import items_in
+from hookwright.agent_api import threads
+from hookwright.agent_api.client import Client
+from hookwright.agent_api.connection import Patience
+from hookwright.agent_api.errors import AgentError, ForbiddenError
+from hookwright.agent_api.messages import identity
+from hookwright.agent_api.watching import Pace, watch
+from hookwright.emulator import demo_threads
+from hookwright.emulator.server import running
+from hookwright.emulator.state import Emulator, agent_url
+from hookwright.replay.history import fetch
+from hookwright.replay.items import items_in
 from tests.support import wait_until
 
 SPEAKER = threads.Speaker("7", "deployer")

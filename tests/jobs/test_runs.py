@@ -8,8 +8,8 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from app.errors import HookwrightError
-from app.jobs.runs import JobError, compare_revisions, run_probes, run_suites
+from hookwright.errors import HookwrightError
+from hookwright.jobs.runs import JobError, compare_revisions, run_probes, run_suites
 from tests.hook_files import NEEDS_DONE, VAGUE, bash, hook_set, write
 from tests.model_server import model_server
 from tests.support import wait_until
@@ -20,7 +20,7 @@ SLOW = hook_set([CASE], Stop=[bash("sleep 100", timeout=200)])
 
 
 def job_of(parent):
-    return next(child for child in parent.children() if "app.jobs.child" in child.cmdline())
+    return next(child for child in parent.children() if "hookwright.jobs.child" in child.cmdline())
 
 
 def once_sleeping(job):
@@ -44,7 +44,10 @@ def have_ended(processes):
 
 
 def test_a_run_streams_events_whatever_is_in_the_working_directory(tmp_path, monkeypatch):
-    write(tmp_path, {"app/__init__.py": "raise SystemExit(9)", "json.py": "raise SystemExit(9)"})
+    write(
+        tmp_path,
+        {"hookwright/__init__.py": "raise SystemExit(9)", "json.py": "raise SystemExit(9)"},
+    )
     monkeypatch.chdir(tmp_path)
     plan, case, summary = run_suites(QUICK, only=[1])
     assert (plan["total"], plan["hooks"]) == (1, ["h/Stop/1"])
@@ -82,7 +85,7 @@ def test_a_job_has_low_priority_and_leaves_nothing_behind(how):
 
 
 def test_a_job_ends_when_its_parent_is_killed():
-    code = "import json, sys; from app.jobs.runs import run_suites\n"
+    code = "import json, sys; from hookwright.jobs.runs import run_suites\n"
     code += "for _ in run_suites(json.loads(sys.argv[1])): print()"
     with psutil.Popen(
         [sys.executable, "-uc", code, json.dumps(SLOW)], stdout=subprocess.PIPE

@@ -1,8 +1,8 @@
 from textwrap import dedent
 
-from app.lint import lint
-from app.spec import emit
-from app.spec.hook_set import read_hook_set
+from hookwright.lint import lint
+from hookwright.spec import emit
+from hookwright.spec.hook_set import read_hook_set
 
 PYTHON = "#!/usr/bin/env python3\nimport json, sys\ncontext = json.load(sys.stdin)\n"
 

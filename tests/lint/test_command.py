@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from app.lint import RULES, lint
-from app.spec.hook_set import read_hook_set
+from hookwright.lint import RULES, lint
+from hookwright.spec.hook_set import read_hook_set
 from tests.lint.cases import bash, python
 
 ERROR, WARNING = RULES["empty-matcher"].bad, RULES["unknown-key"].bad

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.lint import RULES, fix_all, lint, near_misses
-from app.spec import splicing
-from app.spec.hook_set import read_hook_set
-from app.spec.tree import parse
+from hookwright.lint import RULES, fix_all, lint, near_misses
+from hookwright.spec import splicing
+from hookwright.spec.hook_set import read_hook_set
+from hookwright.spec.tree import parse
 from tests.lint.cases import agent_level, bash, findings, hook_set, python, rules
 from tests.lint.test_sound_scripts import SOUND
 

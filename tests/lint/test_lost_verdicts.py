@@ -2,8 +2,8 @@
 
 import pytest
 
-from app.lint import fix_all
-from app.simulation.runner import Runner
+from hookwright.lint import fix_all
+from hookwright.simulation.runner import Runner
 from tests.lint.cases import bash, findings, hook_set, python, rules
 from tests.support import need_program
 

@@ -6,9 +6,9 @@ import jsonschema
 import pytest
 import yaml
 
-from app.lint import RULES, fix_all, lint
-from app.spec.schema import json_schema
-from app.starters import STARTERS
+from hookwright.lint import RULES, fix_all, lint
+from hookwright.spec.schema import json_schema
+from hookwright.starters import STARTERS
 from scripts.generate_docs import DOCS
 from tests.lint.cases import agent_level, findings, hook_set, rules
 

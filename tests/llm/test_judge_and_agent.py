@@ -8,8 +8,8 @@ import pytest
 from azure.core.credentials import AccessToken
 from fastapi import Response
 
-from app.llm.chat import SCOPE
-from app.simulation.runner import TRANSCRIPT_PATH
+from hookwright.llm.chat import SCOPE
+from hookwright.simulation.runner import TRANSCRIPT_PATH
 from tests.hook_files import NEEDS_DONE, NO_SUDO, VAGUE, hook_set, results, write
 from tests.model_server import calls, events, refuses, says
 

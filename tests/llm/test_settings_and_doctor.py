@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from app.errors import HookwrightError
-from app.llm import PREFIX, model_from_environment
-from app.llm.settings import ModelSettings, choose
-from app.simulation import judge_check
-from app.simulation.suites.plans import plan_from_disk
+from hookwright.errors import HookwrightError
+from hookwright.llm import PREFIX, model_from_environment
+from hookwright.llm.settings import ModelSettings, choose
+from hookwright.simulation import judge_check
+from hookwright.simulation.suites.plans import plan_from_disk
 from tests.model_server import refuses, says
 
 AZURE = "https://team.openai.azure.com"

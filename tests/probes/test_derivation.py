@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.simulation.probes.equivalents import HOW, equivalents
-from app.simulation.probes.literals import literals, samples
-from app.simulation.probes.look_alikes import look_alikes
-from app.simulation.probes.programs import DANGEROUS
-from app.spec.hook_set import read_hook_set
+from hookwright.simulation.probes.equivalents import HOW, equivalents
+from hookwright.simulation.probes.literals import literals, samples
+from hookwright.simulation.probes.look_alikes import look_alikes
+from hookwright.simulation.probes.programs import DANGEROUS
+from hookwright.spec.hook_set import read_hook_set
 from tests.hook_files import hook_set
 
 

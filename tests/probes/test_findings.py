@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from app.simulation.bench import Bench
-from app.simulation.probes.survey import survey
-from app.simulation.suites.authoring import add_cases
-from app.simulation.suites.plans import plan_from_files
-from app.spec.render import body_to_yaml
-from app.starters import STARTERS
+from hookwright.simulation.bench import Bench
+from hookwright.simulation.probes.survey import survey
+from hookwright.simulation.suites.authoring import add_cases
+from hookwright.simulation.suites.plans import plan_from_files
+from hookwright.spec.render import body_to_yaml
+from hookwright.starters import STARTERS
 from tests.hook_files import VAGUE, bash, hook_set, python, results, terminal, write
 from tests.support import need_program
 

@@ -1,6 +1,6 @@
 import pytest
 
-from app.agent_api.client import Client
+from hookwright.agent_api.client import Client
 from tests.replay.service import Service
 from tests.support import serving
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from app.jobs.runs import run_replay
-from app.replay.events import replay_events
-from app.replay.masking import Masker
-from app.simulation.bench import Bench
+from hookwright.jobs.runs import run_replay
+from hookwright.replay.events import replay_events
+from hookwright.replay.masking import Masker
+from hookwright.simulation.bench import Bench
 from tests.replay.service import agent, az, hook, message, user
 
 NO_TODO = "if grep -q TODO; then echo 'Finish it.' >&2; exit 2; fi"

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.agent_api import threads
-from app.agent_api.messages import read_message
-from app.agent_api.watching import Pace, watch
-from app.replay.history import fetch
-from app.replay.items import items_in
-from app.sandbox import Cancelled
+from hookwright.agent_api import threads
+from hookwright.agent_api.messages import read_message
+from hookwright.agent_api.watching import Pace, watch
+from hookwright.replay.history import fetch
+from hookwright.replay.items import items_in
+from hookwright.sandbox import Cancelled
 from tests.replay.service import agent, az, hook, user
 
 

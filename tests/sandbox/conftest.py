@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from app.sandbox import Script
+from hookwright.sandbox import Script
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from app.sandbox import Sandbox
+from hookwright.sandbox import Sandbox
 
 SCRIPTS = [
     "",

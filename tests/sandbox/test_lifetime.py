@@ -7,7 +7,7 @@ from threading import Event, Timer
 import psutil
 import pytest
 
-from app.sandbox import Cancelled, Sandbox
+from hookwright.sandbox import Cancelled, Sandbox
 from tests.support import wait_until
 
 WORKER = "import os; print(os.getppid())"
@@ -57,7 +57,7 @@ def test_no_file_outlives_its_run(run, litter):
 
 def test_nothing_outlives_a_killed_owner():
     owner = f"""if True:
-        from app.sandbox import Sandbox, Script
+        from hookwright.sandbox import Sandbox, Script
         show = lambda path: print(path, flush=True) or ""
         Sandbox().run(Script("{ORPHAN}sleep 60", "bash"), stdin=show, attachment="", timeout=60)
     """
@@ -114,7 +114,7 @@ class TestWarmWorkers:
         with Sandbox() as shared, ThreadPoolExecutor() as threads:
             slow = WORKER + "; import time; time.sleep(0.3)"
             pids = set(threads.map(lambda _: run(slow, on=shared).stdout, range(2)))
-            monkeypatch.setattr("app.sandbox.pool._IDLE_SECONDS", 0)
+            monkeypatch.setattr("hookwright.sandbox.pool._IDLE_SECONDS", 0)
             run("", on=shared)
             assert sorted(map(is_gone, pids)) == [False, True]
 

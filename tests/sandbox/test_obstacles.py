@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from app.sandbox import Sandbox, machine
+from hookwright.sandbox import Sandbox, machine
 from tests.support import need_program
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="tests the limits of Linux")
@@ -44,7 +44,7 @@ def test_a_limit_stops_the_script_and_is_named(run, language, source, cause):
 
 @on_linux
 def test_the_kernel_caps_processes_between_two_looks(run, monkeypatch):
-    monkeypatch.setattr("app.sandbox.usage.excess", lambda *_: None)
+    monkeypatch.setattr("hookwright.sandbox.usage.excess", lambda *_: None)
     result = run(FORKS.format(300, "pass"))
     assert "BlockingIOError" in result.stderr
     assert "processes" in result.obstacle
@@ -141,8 +141,8 @@ def test_a_script_may_log_the_errors_in_its_input(run, result):
 
 @on_linux
 def test_without_landlock_nothing_runs_unless_asked(run, monkeypatch, tmp_path):
-    monkeypatch.setattr("app.sandbox.warm.linux.landlock_version", lambda: 0)
-    monkeypatch.setattr("app.sandbox.pool.confinement", machine.confinement.__wrapped__)
+    monkeypatch.setattr("hookwright.sandbox.warm.linux.landlock_version", lambda: 0)
+    monkeypatch.setattr("hookwright.sandbox.pool.confinement", machine.confinement.__wrapped__)
     result = run(f"touch {tmp_path}/ran", "bash")
     assert result.exit_code is None
     assert all(remedy in result.obstacle for remedy in ("WSL 2", "newer kernel", "--unconfined"))
@@ -153,7 +153,7 @@ def test_without_landlock_nothing_runs_unless_asked(run, monkeypatch, tmp_path):
 @on_linux
 def test_a_worker_that_cannot_raise_its_walls_runs_nothing(run, monkeypatch):
     machine.confinement()
-    monkeypatch.setattr("app.sandbox.syscalls.program", lambda version: b"\xff" * 8)
+    monkeypatch.setattr("hookwright.sandbox.syscalls.program", lambda version: b"\xff" * 8)
     with Sandbox() as broken:
         result = run("print('ran')", on=broken)
     assert (result.stdout, result.exit_code) == ("", None)

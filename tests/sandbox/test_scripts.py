@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from app.sandbox import Sandbox, confinement
+from hookwright.sandbox import Sandbox, confinement
 from tests.support import need_program
 
 

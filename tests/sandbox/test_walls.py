@@ -12,8 +12,8 @@ from threading import Event
 
 import pytest
 
-from app.sandbox import Cancelled, Sandbox
-from app.sandbox.warm import linux
+from hookwright.sandbox import Cancelled, Sandbox
+from hookwright.sandbox.warm import linux
 from tests.support import wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="tests Landlock and seccomp")

@@ -2,14 +2,14 @@
 
 import json
 
-from app.simulation.agents import scripted
-from app.simulation.exact_judge import exact_judge
-from app.simulation.lineup import line_up
-from app.simulation.loop import Conversation
-from app.simulation.runner import Runner
-from app.simulation.stand_in import StandIn
-from app.simulation.steps import turn_as_json
-from app.spec.hook_set import read_file
+from hookwright.simulation.agents import scripted
+from hookwright.simulation.exact_judge import exact_judge
+from hookwright.simulation.lineup import line_up
+from hookwright.simulation.loop import Conversation
+from hookwright.simulation.runner import Runner
+from hookwright.simulation.stand_in import StandIn
+from hookwright.simulation.steps import turn_as_json
+from hookwright.spec.hook_set import read_file
 
 
 def agent(**events):

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.errors import HookwrightError
-from app.simulation.judges import Answer
+from hookwright.errors import HookwrightError
+from hookwright.simulation.judges import Answer
 from tests.simulation.play import agent, global_hook, marker, play, prints, shell, steps, verdicts
 
 

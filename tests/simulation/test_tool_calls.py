@@ -1,6 +1,6 @@
 import pytest
 
-from app.simulation.steps import ToolCall
+from hookwright.simulation.steps import ToolCall
 from tests.simulation.play import agent, global_hook, play, prints, shell, steps, verdicts
 
 CALL = ToolCall("RunInTerminal", {"command": "ls"}, "a b")

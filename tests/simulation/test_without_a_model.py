@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from app.simulation.arithmetic import answer_to_sum
+from hookwright.simulation.arithmetic import answer_to_sum
 from tests.simulation.play import agent, marker, play, steps, verdicts
 
 VERDICTS = 'If yes: {"ok": true}\nIf no: {"ok": false, "reason": "Add %s at the end."}'

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from app.spec import disk
+from hookwright.spec import disk
 
 TEXT = "hooks:\n  Stop:\n    - prompt: |\n        Está completo? 🚀\n        $ARGUMENTS\n"
 

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from app.spec.curl import to_curl
-from app.spec.dialects import InventedSchemaError
-from app.spec.hook_set import read_file, read_hook_set, read_if_about_hooks
-from app.spec.problems import problems
-from app.spec.render import to_yaml
+from hookwright.spec.curl import to_curl
+from hookwright.spec.dialects import InventedSchemaError
+from hookwright.spec.hook_set import read_file, read_hook_set, read_if_about_hooks
+from hookwright.spec.problems import problems
+from hookwright.spec.render import to_yaml
 
 HOOK = {"type": "command", "matcher": "Task", "command": "exit 0", "failMode": "block"}
 GLOBAL = {

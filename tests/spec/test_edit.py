@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.spec import edit
-from app.spec.hook_set import read_file
-from app.spec.splicing import EditError
+from hookwright.spec import edit
+from hookwright.spec.hook_set import read_file
+from hookwright.spec.splicing import EditError
 
 TEXT = """\
 # Owned by the platform team 🚀

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from app.builder.actions import Action, apply
-from app.builder.example import example
-from app.spec import disk
+from hookwright.builder.actions import Action, apply
+from hookwright.builder.example import example
+from hookwright.spec import disk
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.spec import emit
-from app.spec.hook_set import read_file
-from app.spec.problems import problems
-from app.spec.render import to_json, to_yaml
-from app.spec.tree import ReadError, parse
+from hookwright.spec import emit
+from hookwright.spec.hook_set import read_file
+from hookwright.spec.problems import problems
+from hookwright.spec.render import to_json, to_yaml
+from hookwright.spec.tree import ReadError, parse
 
 TEXTS = st.text() | st.text(" \t\n#:-|'\"a🚀") | st.sampled_from(["no", "1e3", "1:30", "<<", "~"])
 KEYS = st.sampled_from(

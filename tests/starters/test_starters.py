@@ -1,8 +1,8 @@
 import pytest
 
-from app.errors import HookwrightError
-from app.simulation.steps import ToolCall
-from app.starters import STARTERS
+from hookwright.errors import HookwrightError
+from hookwright.simulation.steps import ToolCall
+from hookwright.starters import STARTERS
 from tests.simulation.play import global_hook, play, verdicts
 
 AWKWARD = """it's "done" \\n $ARGUMENTS {{tries}} ação 🚀"""

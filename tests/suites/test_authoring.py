@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.errors import HookwrightError
-from app.simulation.steps import as_json
-from app.simulation.suites import authoring
-from app.spec.tree import parse
+from hookwright.errors import HookwrightError
+from hookwright.simulation.steps import as_json
+from hookwright.simulation.suites import authoring
+from hookwright.spec.tree import parse
 from tests.hook_files import NEEDS_DONE, NO_SUDO, VAGUE, hook_set, results, terminal
 
 SUITES = [

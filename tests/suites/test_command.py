@@ -53,7 +53,7 @@ def test_finding_no_case_is_an_error(hookwright, tmp_path):
 
 
 def test_with_no_model_neither_its_settings_nor_the_sdk_are_loaded():
-    code = "import sys, app.cli.test as t; t.model_from_environment(); print(*sys.modules)"
+    code = "import sys, hookwright.cli.test as t; t.model_from_environment(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pydantic_settings", "openai"} & set(loaded)
 

@@ -1,11 +1,11 @@
 import pytest
 
-from app.simulation.bench import Bench
-from app.simulation.suites.comparison import compare, pair_up
-from app.simulation.suites.plans import plan_from_files
-from app.simulation.suites.results import run_cases
-from app.simulation.suites.tally import Tally
-from app.spec.render import body_to_yaml
+from hookwright.simulation.bench import Bench
+from hookwright.simulation.suites.comparison import compare, pair_up
+from hookwright.simulation.suites.plans import plan_from_files
+from hookwright.simulation.suites.results import run_cases
+from hookwright.simulation.suites.tally import Tally
+from hookwright.spec.render import body_to_yaml
 from tests.hook_files import NEEDS_DONE, NO_SUDO, VAGUE, bash, hook_set, results, terminal
 
 BOTH = {"Stop": [NEEDS_DONE], "PostToolUse": [NO_SUDO]}

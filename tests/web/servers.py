@@ -2,10 +2,10 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from app.identity import accounts, credentials
-from app.identity.roles import Role, User
-from app.settings import Settings
-from app.web.server import create_app
+from hookwright.identity import accounts, credentials
+from hookwright.identity.roles import Role, User
+from hookwright.settings import Settings
+from hookwright.web.server import create_app
 from tests.support import serving
 
 # Nothing contacts this provider: only the sign-in tests go through one, and they start their own.

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from app.emulator.server import running
-from app.emulator.state import Emulator, agent_url
+from hookwright.emulator.server import running
+from hookwright.emulator.state import Emulator, agent_url
 from tests.deploy.bodies import command, hook
 from tests.support import wait_until
 

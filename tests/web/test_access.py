@@ -5,11 +5,11 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from app.identity.roles import Role
-from app.settings import Settings
-from app.web.access import required_role
-from app.web.pages import health
-from app.web.server import create_app
+from hookwright.identity.roles import Role
+from hookwright.settings import Settings
+from hookwright.web.access import required_role
+from hookwright.web.pages import health
+from hookwright.web.server import create_app
 from tests.databases import on_both_databases
 
 PUBLIC = {"/healthz", "/sign-in", "/sign-in/callback", "/sign-out"}

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import insert
 
-from app.workspace.audit import Event
+from hookwright.workspace.audit import Event
 from tests.databases import on_both_databases
 
 

@@ -10,9 +10,9 @@ import httpx
 import pytest
 from sqlalchemy import delete, update
 
-from app.workspace import targets
-from app.workspace.deploys import Deploy
-from app.workspace.leases import Lease
+from hookwright.workspace import targets
+from hookwright.workspace.deploys import Deploy
+from hookwright.workspace.leases import Lease
 from tests.databases import on_both_databases
 from tests.deploy.bodies import command, hook, prompt
 from tests.support import wait_until

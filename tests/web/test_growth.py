@@ -6,11 +6,11 @@ import pstats
 import pytest
 from fastapi import Request
 
-from app.builder import importing
-from app.builder.draft import Draft
-from app.simulation.suites.plans import plan_from_files
-from app.spec.archive import pack
-from app.web.draft_view import view
+from hookwright.builder import importing
+from hookwright.builder.draft import Draft
+from hookwright.simulation.suites.plans import plan_from_files
+from hookwright.spec.archive import pack
+from hookwright.web.draft_view import view
 
 SMALL, LARGE = 30, 300
 

@@ -6,9 +6,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from app.builder.example import example
-from app.workspace import audit, hook_sets, preferences, targets
-from app.workspace.audit import Action
+from hookwright.builder.example import example
+from hookwright.workspace import audit, hook_sets, preferences, targets
+from hookwright.workspace.audit import Action
 from tests.replay.service import Service, agent, az, user
 from tests.support import serving
 from tests.web.workbench import ask, open_workbench

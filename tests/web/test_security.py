@@ -1,7 +1,7 @@
 import pytest
 
-from app.web.rendering import local_path
-from app.web.security import MAX_BODY_BYTES
+from hookwright.web.rendering import local_path
+from hookwright.web.security import MAX_BODY_BYTES
 from tests.web.servers import TEAM
 
 NEW = {"name": "Guards", "files": {}}

@@ -9,8 +9,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from app.errors import HookwrightError
-from app.settings import Settings, load_settings
+from hookwright.errors import HookwrightError
+from hookwright.settings import Settings, load_settings
 from tests.databases import free_port
 from tests.web.servers import TEAM
 

@@ -7,9 +7,9 @@ import httpx
 import pytest
 from sqlalchemy import update
 
-from app.web.logs import JsonLines
-from app.workspace.credentials import Credential
-from app.workspace.tables import now
+from hookwright.web.logs import JsonLines
+from hookwright.workspace.credentials import Credential
+from hookwright.workspace.tables import now
 from tests.databases import free_port, on_both_databases
 from tests.support import serving
 from tests.web.provider import create_provider
@@ -141,13 +141,13 @@ def test_a_session_expires(team):
 
 
 def test_the_log_has_who_asked_for_what_and_no_secret(team, provider, caplog):
-    caplog.set_level(logging.DEBUG, "app")
+    caplog.set_level(logging.DEBUG, "hookwright")
     browser = team.anonymous()
     back = httpx.URL(leave_and_return(browser, provider, "first-admin"))
     browser.get(back)
     browser.get("/library")
     browser.get("/healthz")
-    ours = [JsonLines().format(r) for r in caplog.records if r.name.startswith("app")]
+    ours = [JsonLines().format(r) for r in caplog.records if r.name.startswith("hookwright")]
     assert '"path": "/library", "status": 200' in ours[-1] and '"person": 1' in ours[-1]
     for secret in (back.params["code"], browser.cookies["hookwright-session"]):
         assert secret not in "".join(ours)

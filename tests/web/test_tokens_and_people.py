@@ -3,8 +3,8 @@ from datetime import timedelta
 
 from sqlalchemy import select, update
 
-from app.workspace.credentials import Credential
-from app.workspace.tables import now
+from hookwright.workspace.credentials import Credential
+from hookwright.workspace.tables import now
 from tests.databases import on_both_databases
 
 NEW = {"name": "Guards", "files": {}}

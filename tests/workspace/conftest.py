@@ -1,8 +1,8 @@
 import pytest
 
-from app.settings import Settings
-from app.workspace.database import open_database
-from app.workspace.people import Actor, Person
+from hookwright.settings import Settings
+from hookwright.workspace.database import open_database
+from hookwright.workspace.people import Actor, Person
 from tests.databases import postgres, storage  # noqa: F401
 
 

@@ -4,13 +4,13 @@ import pytest
 from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 
-from app.errors import HookwrightError
-from app.identity import credentials
-from app.settings import Settings
-from app.workspace import hook_sets, preferences, runs
-from app.workspace.backup import back_up, restore
-from app.workspace.database import Database, migrate, open_database
-from app.workspace.people import Person
+from hookwright.errors import HookwrightError
+from hookwright.identity import credentials
+from hookwright.settings import Settings
+from hookwright.workspace import hook_sets, preferences, runs
+from hookwright.workspace.backup import back_up, restore
+from hookwright.workspace.database import Database, migrate, open_database
+from hookwright.workspace.people import Person
 from tests.databases import all_tables, on_both_databases
 
 

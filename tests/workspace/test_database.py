@@ -4,10 +4,10 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError
 
-from app.errors import HookwrightError
-from app.settings import Settings
-from app.workspace import hook_sets, preferences
-from app.workspace.database import open_database
+from hookwright.errors import HookwrightError
+from hookwright.settings import Settings
+from hookwright.workspace import hook_sets, preferences
+from hookwright.workspace.database import open_database
 from tests.databases import all_tables, on_both_databases
 
 

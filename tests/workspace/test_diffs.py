@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.workspace.diffs import file_diffs
+from hookwright.workspace.diffs import file_diffs
 
 texts = st.lists(st.sampled_from(["a\n", "b\n", "a\r\n", "+\n", "@@\n", "c"]), max_size=30).map(
     "".join

@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.errors import HookwrightError
-from app.workspace import audit, hook_sets, library, revisions
+from hookwright.errors import HookwrightError
+from hookwright.workspace import audit, hook_sets, library, revisions
 from tests.databases import on_both_databases
 
 FILES = {"guard.yaml": "hooks: {}\r\n# ação 🙂\x00", "guard.test.yaml": "cases: []\n"}

@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.errors import HookwrightError
-from app.workspace import leases, runs
-from app.workspace.tables import NotFoundError
+from hookwright.errors import HookwrightError
+from hookwright.workspace import leases, runs
+from hookwright.workspace.tables import NotFoundError
 from tests.databases import on_both_databases
 
 pytestmark = on_both_databases

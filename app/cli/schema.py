@@ -1,8 +1,0 @@
-from app.cli.output import show_json
-
-
-def command() -> None:
-    """Print the JSON Schema of hook files, for editors."""
-    from app.spec.schema import json_schema
-
-    show_json(json_schema())

@@ -1,0 +1,64 @@
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from typing import Self, TypeVar
+
+import httpx
+
+from hookwright.agent_api.address import ARM, LOOPBACK_HOSTS, AddressError, endpoint, is_loopback
+from hookwright.agent_api.agent import Agent
+from hookwright.agent_api.connection import LOOPBACK_PATIENCE, Connection, Patience
+from hookwright.agent_api.credentials import MakeCredential, Tokens, default_credential
+from hookwright.spec.curl import TOKEN_AUDIENCE
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_AT_ONCE = 48
+
+
+def at_once(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        return list(pool.map(work, items))
+
+
+class Client:
+    """One to a process. Its threads share the connections and the tokens."""
+
+    def __init__(
+        self,
+        make_credential: MakeCredential = default_credential,
+        patience: Patience | None = None,
+        transport: httpx.BaseTransport | None = None,
+    ) -> None:
+        self.tokens, self._patience = Tokens(make_credential), patience
+        self._http = httpx.Client(
+            transport=transport,
+            # No proxy from the environment may carry loopback traffic.
+            mounts={f"all://{host}": None for host in LOOPBACK_HOSTS},
+            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=_AT_ONCE),
+            follow_redirects=False,
+        )
+
+    def agent(self, url: str) -> Agent:
+        url = endpoint(url)
+        return Agent(url, TOKEN_AUDIENCE, self._http, self.tokens, self._patience_for(url))
+
+    def resource_manager(self, url: str = ARM) -> Connection:
+        if url != ARM and not is_loopback(url):
+            raise AddressError(f"Agents are discovered at {ARM} or at an emulator, nowhere else.")
+        url = url if url == ARM else endpoint(url)
+        return Connection(url, ARM, self._http, self.tokens, self._patience_for(url))
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _patience_for(self, url: str) -> Patience:
+        return self._patience or (LOOPBACK_PATIENCE if is_loopback(url) else Patience())

@@ -1,0 +1,149 @@
+"""Authenticated JSON requests to one address."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote, urljoin
+
+import httpx
+
+from hookwright.agent_api import errors
+from hookwright.agent_api.address import is_loopback
+from hookwright.agent_api.credentials import Tokens
+from hookwright.agent_api.errors import AgentError, TransientError
+
+Body = dict[str, Any]
+
+_PLACEHOLDER_TOKEN = "emulator-placeholder"
+_REPLY_BYTES = 64 * 1024 * 1024
+_PAGES = 1000
+_LONGEST_WAIT = 120
+
+
+@dataclass(frozen=True)
+class Patience:
+    """In seconds. Users report that a write can take 90 to show."""
+
+    timeout: float = 30
+    retries: tuple[float, ...] = (1, 2, 4)
+    read_backs: tuple[float, ...] = (1, 2, 4, 8, 15, 30, 30)
+    sleep: Callable[[float], None] = time.sleep
+
+    def wait_to_retry(self, error: TransientError, attempt: int) -> bool:
+        """False, at once, where there is no try left."""
+        if attempt >= len(self.retries) or error.retry_after > _LONGEST_WAIT:
+            return False
+        self.sleep(max(self.retries[attempt], error.retry_after))
+        return True
+
+
+LOOPBACK_PATIENCE = Patience(5, (0.05, 0.1, 0.2), (0.05, 0.1, 0.25, 0.5, 1, 2, 4, 6))
+
+
+def segment(name: str) -> str:
+    """A name as one step of a path, whatever it holds."""
+    if not name.strip("."):
+        raise AgentError(f"{name!r} cannot be a name.")
+    return quote(name, safe="")
+
+
+@dataclass(frozen=True)
+class Connection:
+    url: str
+    audience: str
+    http: httpx.Client
+    tokens: Tokens
+    patience: Patience
+
+    def request(
+        self, method: str, path: str, body: Any = None, params: Mapping[str, Any] | None = None
+    ) -> Any:
+        """Sends once: only the caller knows whether a write is safe to repeat."""
+        token = _PLACEHOLDER_TOKEN if is_loopback(self.url) else self.tokens.get(self.audience)
+        headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+        try:
+            with self.http.stream(
+                method,
+                self.url + path,
+                content=None if body is None else json.dumps(body),
+                params=params,
+                headers=headers,
+                timeout=httpx.Timeout(self.patience.timeout, pool=None),
+            ) as response:
+                text = self._text(response)
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            advice = "Start `hookwright emulator`." if is_loopback(self.url) else None
+            message = f"{self.url} cannot be reached ({error}). {advice or errors.IS_IT_RUNNING}"
+            raise TransientError(message, may_have_landed=False) from None
+        except httpx.RequestError as error:
+            message = f"{method} {path} got no answer ({type(error).__name__})."
+            raise errors.NoAnswerError(
+                f"{message} Try again later.", may_have_landed=True
+            ) from None
+        if response.status_code == 401:
+            self.tokens.forget(self.audience)
+        if not response.is_success:
+            raise errors.refusal(response, text.replace(token, "[token]"))
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError):
+            return None
+
+    def read(
+        self, path: str, params: Mapping[str, Any] | None = None, *, query: Body | None = None
+    ) -> Any:
+        """A GET, or the POST of a query, tried again while the failure may pass."""
+        attempt = 0
+        while True:
+            try:
+                reply = self.request("POST" if query else "GET", path, query, params)
+            except TransientError as error:
+                if not self.patience.wait_to_retry(error, attempt):
+                    raise
+                attempt += 1
+                continue
+            if not isinstance(reply, dict | list):
+                raise self.not_the_api(path)
+            return reply
+
+    def items(
+        self, path: str, params: Mapping[str, Any] | None = None, key: str = "value"
+    ) -> Iterator[Body]:
+        """Every item of a list, fetching the next page only when it is needed."""
+        for _ in range(_PAGES):
+            page = self.read(path, params)
+            listed = page if isinstance(page, list) else page.get(key)
+            if not isinstance(listed, list) or not all(isinstance(each, dict) for each in listed):
+                raise self.not_the_api(path)
+            yield from listed
+            if isinstance(page, list) or not page.get("nextLink"):
+                return
+            path, params = self._next_path(path, str(page["nextLink"])), None
+        raise AgentError(f"{self.url} sent over {_PAGES} pages of one list.")
+
+    def not_the_api(self, path: str) -> AgentError:
+        return AgentError(
+            f"{self.url}{path} did not answer as the agent API does. {errors.IS_IT_RUNNING}"
+        )
+
+    def _next_path(self, path: str, link: str) -> str:
+        try:
+            following = str(httpx.URL(urljoin(self.url + path, link)))
+        except (ValueError, httpx.InvalidURL):
+            raise self.not_the_api(path) from None
+        if not following.startswith(f"{self.url}/"):
+            raise AgentError(f"{self.url} put its next page at another address, which is refused.")
+        return following.removeprefix(self.url)
+
+    def _text(self, response: httpx.Response) -> str:
+        data = bytearray()
+        deadline = time.monotonic() + 4 * self.patience.timeout
+        for chunk in response.iter_bytes():
+            data += chunk
+            if len(data) > _REPLY_BYTES:
+                raise AgentError(f"{self.url} sent a reply of over {_REPLY_BYTES >> 20} MB.")
+            if time.monotonic() > deadline:
+                raise httpx.ReadTimeout("The reply never ends.")
+        return data.decode("utf-8-sig", errors="replace")

@@ -1,0 +1,102 @@
+"""An agent's threads: reading the latest, and writing to one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from hookwright.agent_api.agent import Agent
+from hookwright.agent_api.connection import Body, segment
+from hookwright.agent_api.errors import AgentError, TransientError
+from hookwright.agent_api.messages import identity, moment, text_of
+
+ROUTE = "/api/v1/threads"
+_PAGE = 100
+_LONGEST_LIST = 20_000
+
+
+@dataclass(frozen=True)
+class Speaker:
+    id: str
+    name: str
+
+
+def latest(agent: Agent, how_many: int) -> list[Body]:
+    """Newest first."""
+
+    def changed(thread: Body) -> Any:
+        return moment(thread.get("modifiedTimestamp") or thread.get("createdTimestamp"))
+
+    listed = _paged(agent, ROUTE, ("$", ""), orderby="modifiedTimestamp desc")
+    threads = list(islice(listed, max(how_many, _PAGE)))
+    if threads != sorted(threads, key=changed, reverse=True):
+        threads += listed  # The order that was asked for is ignored, so the newest may be anywhere.
+    return sorted(threads, key=changed, reverse=True)[:how_many]
+
+
+def messages(agent: Agent, thread_id: str) -> list[Body]:
+    """Oldest first."""
+    listed = list(_paged(agent, _messages_route(thread_id), ("", "$")))
+    if listed and moment(listed[0].get("timeStamp")) > moment(listed[-1].get("timeStamp")):
+        listed.reverse()  # So that messages of one instant keep their order too.
+    return sorted(listed, key=lambda message: moment(message.get("timeStamp")))
+
+
+def start(agent: Agent, speaker: Speaker, text: str, custom_agent: str | None = None) -> str:
+    """The new thread's id. The agent gets to work at once, with its real tools."""
+    match _post(agent, ROUTE, {"startMessage": _message(speaker, text, custom_agent)}):
+        case {"id": str(thread_id)} if thread_id:
+            return text_of(thread_id)
+    raise agent.not_the_api(ROUTE)
+
+
+def follow_up(
+    agent: Agent, thread_id: str, speaker: Speaker, text: str, custom_agent: str | None = None
+) -> None:
+    _post(agent, _messages_route(thread_id), _message(speaker, text, custom_agent))
+
+
+def _messages_route(thread_id: str) -> str:
+    return f"{ROUTE}/{segment(thread_id)}/messages"
+
+
+def _message(speaker: Speaker, text: str, custom_agent: str | None) -> Body:
+    message = {"text": text, "userId": speaker.id, "displayName": speaker.name}
+    return message | ({"agent": custom_agent} if custom_agent else {})
+
+
+def _post(agent: Agent, path: str, body: Body) -> Any:
+    attempt = 0
+    while True:
+        try:
+            return agent.request("POST", path, body)
+        except TransientError as error:
+            if error.may_have_landed:
+                raise AgentError(
+                    f"{error} The agent may have the message all the same, so it was not sent "
+                    "twice. Look at the agent's threads first."
+                ) from None
+            if not agent.patience.wait_to_retry(error, attempt):
+                raise
+            attempt += 1
+
+
+def _paged(agent: Agent, path: str, prefixes: tuple[str, str], **query: str) -> Iterator[Body]:
+    """Clients disagree on `$skip` or `skip`, and a short page may be the service's own cap."""
+    given: set[str] = set()
+    for prefix in prefixes:
+        listed: set[str] = set()
+        skip = -1
+        while skip < len(listed):  # Until a page holds nothing new, as when `skip` is ignored.
+            skip, is_empty = len(listed), True
+            asked = query | {"top": _PAGE, "skip": skip}
+            for item in agent.items(path, {prefix + name: value for name, value in asked.items()}):
+                is_empty = False
+                listed.add(key := identity(item))
+                if key not in given:
+                    given.add(key)
+                    yield item
+                if len(given) > _LONGEST_LIST:
+                    raise AgentError(f"{path} lists over {_LONGEST_LIST:,} items, the limit.")
+            if is_empty:
+                return

@@ -1,0 +1,67 @@
+"""Follows a turn on a live thread. The service never says that a turn is over."""
+
+import threading
+import time
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from hookwright.agent_api import threads
+from hookwright.agent_api.address import is_loopback
+from hookwright.agent_api.agent import Agent
+from hookwright.agent_api.errors import NotFoundError
+from hookwright.agent_api.messages import ThreadMessage, read_message
+
+Ending = Literal["quiet", "awaits_person", "unknown"]
+
+
+@dataclass(frozen=True)
+class Pace:
+    """In seconds. A draft looks complete while a Stop hook runs, by default for up to 30."""
+
+    poll: float = 2
+    quiet: float = 35
+    longest: float = 15 * 60
+
+
+def pace_for(agent: Agent) -> Pace:
+    # The emulator marks no message complete until the whole turn is.
+    return Pace(poll=0.15, quiet=0.5) if is_loopback(agent.url) else Pace()
+
+
+def watch(
+    agent: Agent, thread_id: str, earlier: Collection[str], pace: Pace, cancel: threading.Event
+) -> Iterator[ThreadMessage | Ending]:
+    """Each message not in `earlier`, again whenever it changes, and then how the wait ended."""
+    known: dict[str, ThreadMessage] = {}
+    started = changed = time.monotonic()
+    while not cancel.wait(pace.poll):
+        try:
+            listed = map(read_message, threads.messages(agent, thread_id))
+        except NotFoundError:
+            if known or time.monotonic() - started > agent.patience.timeout:
+                raise
+            continue  # A new thread may take a moment to show.
+        turn = [message for message in listed if message.id not in earlier]
+        for message in turn:
+            if known.get(message.id) != message:
+                known[message.id], changed = message, time.monotonic()
+                yield message
+        if time.monotonic() - changed >= pace.quiet and (ending := _ending(turn)):
+            yield ending
+            return
+        if time.monotonic() - started > pace.longest:
+            yield "unknown"
+            return
+
+
+def _ending(turn: list[ThreadMessage]) -> Ending | None:
+    if not turn or not turn[-1].is_complete:
+        return "awaits_person" if turn and turn[-1].awaits_person else None
+    if any(message.awaits_person for message in turn):
+        return "awaits_person"
+    # Hook records may follow the answer. Reasoning, a tool or a user message precedes one.
+    last = next((message for message in reversed(turn) if message.hook is None), None)
+    return (
+        "quiet" if last and last.is_complete and (last.is_reply or last.role == "system") else None
+    )

@@ -1,0 +1,69 @@
+"""Who plays the agent and the judge in one turn of the playground."""
+
+import re
+from collections.abc import Callable
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from hookwright.errors import HookwrightError
+from hookwright.llm import Model
+from hookwright.simulation.agents import Agent, scripted
+from hookwright.simulation.exact_judge import exact_judge
+from hookwright.simulation.judges import Judge
+from hookwright.simulation.lineup import Lineup, line_up
+from hookwright.simulation.players import agent_for, judges_for
+from hookwright.simulation.stand_in import StandIn
+from hookwright.simulation.steps import Draft
+from hookwright.spec.hook_set import HookSet, clean
+
+LONGEST_MESSAGE = 100_000
+
+
+class Cast(BaseModel):
+    """What the person chose under the chat box."""
+
+    prompt: str = Field(min_length=1, max_length=LONGEST_MESSAGE)
+    agent: str | None = None
+    player: Literal["stand-in", "scripted", "model"] = "stand-in"
+    judge: Literal["exact", "person", "model"] = "exact"
+    replies: str = Field("", max_length=LONGEST_MESSAGE)
+    tool: str = ""
+    tool_result: str = Field("", max_length=LONGEST_MESSAGE)
+    delegated: bool = False
+    switches: list[str] = []
+    on: list[str] = []
+    earlier: list[str] = []  # the runs that this turn follows
+
+    def changed_switches(self, hook_set: HookSet) -> dict[str, bool]:
+        usual = {hook.id: not hook.is_on_demand for hook in hook_set.hooks if hook.is_agent_level}
+        chosen = {name: name in self.on for name in self.switches if name in usual}
+        return {name: on for name, on in chosen.items() if on != usual[name]}
+
+    def lineup(self, hook_set: HookSet) -> Lineup:
+        documents, switches = hook_set.require_readable().documents, self.changed_switches(hook_set)
+        return line_up(documents, self.agent, switches=switches, delegated=self.delegated)
+
+    def judges(self, person: Judge, model: Model | None) -> tuple[Judge, ...]:
+        if self.judge == "model":
+            return judges_for(_required(model))
+        return (exact_judge, person) if self.judge == "exact" else (person,)
+
+    def actor(
+        self, lineup: Lineup, ask_for_draft: Callable[[str, str], Draft], model: Model | None
+    ) -> Agent:
+        if self.player == "scripted":
+            return scripted(drafts_in(self.replies))
+        if self.player == "model":
+            return agent_for(_required(model), lineup, self.tool_result or None)
+        return StandIn(lineup, self.tool.strip() or None, self.tool_result or None, ask_for_draft)
+
+
+def drafts_in(typed: str) -> list[str]:
+    return [draft.strip("\n") for draft in re.split(r"(?m)^---+ *$", clean(typed))]
+
+
+def _required(model: Model | None) -> Model:
+    if model is None:
+        raise HookwrightError("No model is configured any more. Reload the page.")
+    return model

@@ -1,0 +1,19 @@
+"""The hook set that the workbench opens on."""
+
+from functools import cache
+
+from hookwright.builder import documents, hooks
+from hookwright.builder.draft import Draft
+
+
+@cache
+def example() -> Draft:
+    properties = {
+        "instructions": "You are an SRE assistant. Answer briefly, and say what you checked.",
+        "handoffDescription": "",
+        "enableVanillaMode": True,
+    }
+    draft = documents.add(Draft({}), "ExtendedAgent", "my_hooked_agent", properties)
+    for starter in ("marker-prompt", "audit", "flag-dangerous"):
+        draft = hooks.add_starter(draft, starter, {}, at_agent_level=False)
+    return draft.opening(draft.file)

@@ -1,0 +1,85 @@
+"""Typing in a form. Even a wrong value is written, so that it can be marked and mended."""
+
+import re
+from typing import Any
+
+from hookwright.builder import blanks, cases
+from hookwright.builder.draft import Draft
+from hookwright.errors import HookwrightError
+from hookwright.spec import edit
+from hookwright.spec.document import Document, Hook
+from hookwright.spec.fields import AGENT_FIELDS, GLOBAL_HOOK_FIELDS, HOOK_FIELDS, Field
+from hookwright.spec.hook_set import clean
+from hookwright.spec.tree import Path
+
+
+def set_field(draft: Draft, hook: int | None, name: str, typed: str) -> Draft:
+    document = draft.require_document()
+    if hook is not None and name == "type":
+        return _set_type(draft, hook, typed)
+    if hook is None and name == "name":
+        return cases.following(draft, draft.with_text(edit.set_value(document, ("name",), typed)))
+    path, field = _place(draft, hook, name)
+    if path in document.side_files:
+        return draft.with_text(clean(typed), document.side_files[path])
+    return draft.with_text(edit.set_value(document, path, _value(field, typed)))
+
+
+def unset_field(draft: Draft, hook: int | None, name: str) -> Draft:
+    if name == "name":
+        return draft
+    return draft.with_text(edit.remove(draft.require_document(), _place(draft, hook, name)[0]))
+
+
+def document_fields(document: Document) -> dict[str, Field]:
+    known = GLOBAL_HOOK_FIELDS if document.kind == "GlobalHook" else AGENT_FIELDS
+    return {name: field for name, field in known.items() if field.label}
+
+
+def hook_fields(hook: Hook) -> list[str]:
+    """Those that have an effect on this hook, and any other that its author set."""
+    effective = {"type", hook.text_field, "timeout", "failMode"}
+    effective |= {"matcher"} if hook.event.endswith("ToolUse") else set()
+    effective |= set() if hook.is_command else {"model"}
+    effective |= {"maxRejections"} if hook.event == "Stop" and not hook.is_command else set()
+    return [name for name in HOOK_FIELDS if name in effective or name in hook.fields]
+
+
+def _place(draft: Draft, hook: int | None, name: str) -> tuple[Path, Field]:
+    known = document_fields(draft.require_document()) if hook is None else HOOK_FIELDS
+    if name not in known:
+        raise HookwrightError(f"The form has no field {name!r}.")
+    above = ("properties",) if hook is None else draft.require_hook(hook).path
+    return (*above, name), known[name]
+
+
+def _value(field: Field, typed: str) -> Any:
+    if field.type is bool:
+        return typed == "true"
+    if field.type is int and re.fullmatch(r"0|-?[1-9][0-9]{0,8}", typed.strip()):
+        return int(typed)
+    return clean(typed) if typed or field.type is str else None
+
+
+def _set_type(draft: Draft, index: int, text_field: str) -> Draft:
+    """The form's one choice of prompt, script or command is two things in the file."""
+    if text_field not in ("prompt", "script", "command"):
+        raise HookwrightError("A hook is a prompt, a script or a command.")
+    hook = draft.require_hook(index)
+    old = hook.text_field
+    wanted = "prompt" if text_field == "prompt" else "command"
+    draft = draft.with_text(edit.set_value(hook.document, (*hook.path, "type"), wanted))
+    if old == text_field:
+        return draft
+    document, place = draft.require_document(), (*hook.path, old)
+    if "prompt" not in (old, text_field) and old in hook.fields and text_field not in hook.fields:
+        return draft.with_text(edit.rename_key(document, place, text_field))
+    # What the author wrote stays, for them to reuse. An untouched blank goes.
+    if hook.text == blanks.text(old, hook.event):
+        draft = draft.with_text(edit.remove(document, place))
+    if text_field in hook.fields:
+        return draft
+    blank = blanks.text(text_field, hook.event)
+    return draft.with_text(
+        edit.set_value(draft.require_document(), (*hook.path, text_field), blank)
+    )

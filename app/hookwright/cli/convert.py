@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from hookwright.cli.inputs import Name, load_documents
+from hookwright.cli.output import say, show
+from hookwright.spec.curl import to_curl
+from hookwright.spec.problems import problems
+from hookwright.spec.render import to_json, to_yaml
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="A hook file in any dialect.")],
+    to: Annotated[
+        Literal["json", "yaml", "curl"],
+        typer.Option(help="json is the PUT body, or a list of them; yaml is YAML v2."),
+    ],
+    name: Name = None,
+) -> None:
+    """Convert a hook file to the service's spelling."""
+    documents = load_documents([file], name).documents
+    for document in documents:
+        source = document.source
+        notes = [(each.path, f"converted {each}") for each in document.conversions]
+        notes += [(each.path, each.message) for each in problems(document)]
+        if document.properties.get("enabled") is False:
+            notes.append((("properties", "enabled"), "The service drops `enabled: false`."))
+        for path, note in notes:
+            say(f"{source.path}:{source.locate(path).line}: {note}")
+    if to == "json":
+        show(to_json(documents))
+    else:
+        text = to_yaml(documents) if to == "yaml" else "\n".join(map(to_curl, documents))
+        show(text.removesuffix("\n"))

@@ -1,0 +1,48 @@
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from hookwright.cli.output import say, show
+from hookwright.errors import HookwrightError
+
+COMMANDS = (
+    "serve", "emulator", "convert", "export", "simulate", "lint", "schema", "test", "probe",
+    "discover", "plan", "push", "drift", "rollback", "pull", "replay", "doctor", "backup",
+    "restore",
+)  # fmt: skip
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        show(version("hookwright"))
+        raise typer.Exit
+
+
+def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+    @cli.callback()
+    def hookwright(
+        _: Annotated[
+            bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+        ] = False,
+    ) -> None:
+        """Write, prove and ship hooks for Azure SRE Agent."""
+
+    for name in names:
+        cli.command(name)(import_module(f"hookwright.cli.{name}").command)
+    return cli
+
+
+def main() -> None:
+    # Importing only the chosen command keeps start-up short.
+    chosen = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    try:
+        build(chosen or COMMANDS)(prog_name="hookwright")
+    except (HookwrightError, OSError) as error:
+        say(f"hookwright: {error}")
+        sys.exit(2)

@@ -1,0 +1,58 @@
+"""The routes for custom agents, agent-level hooks and the tool catalogue."""
+
+from fastapi import APIRouter, Request
+
+from hookwright.agent_api.agent import TOOLS_ROUTE
+from hookwright.agent_api.connection import Body
+from hookwright.emulator import storing
+from hookwright.emulator.requests import Addressed, JsonBody, ServiceError, hang, invalid, page_of
+from hookwright.spec.curl import ROUTES
+from hookwright.spec.document import Kind
+from hookwright.spec.fields import RESERVED_PREFIX
+
+router = APIRouter()
+
+
+def _add_routes(kind: Kind, route: str) -> None:
+    absent = f"There is no such {kind}."
+
+    @router.get(route, response_model=None)
+    async def read_all(request: Request, agent: Addressed) -> Body:
+        return page_of(request, agent.read_all(kind))
+
+    @router.get(route + "/{name}", response_model=None)
+    async def read(agent: Addressed, name: str) -> Body:
+        if (body := agent.read(kind, name)) is None:
+            raise ServiceError(404, "NotFound", absent)
+        return body
+
+    @router.put(route + "/{name}", status_code=202, response_model=None)
+    async def write(request: Request, agent: Addressed, name: str, body: JsonBody) -> Body:
+        storing.check(agent, kind, name, body)
+        agent.write(kind, name, stored := storing.as_stored(agent, kind, name, body))
+        await hang(request, agent)
+        return stored
+
+    @router.delete(route + "/{name}", status_code=204)
+    async def delete(request: Request, agent: Addressed, name: str) -> None:
+        if name not in agent.documents[kind]:
+            raise ServiceError(404, "NotFound", absent)
+        if name.startswith(RESERVED_PREFIX):
+            raise invalid("A system hook cannot be deleted.")
+        agent.write(kind, name, None)
+        await hang(request, agent)
+
+
+for each in ROUTES.items():
+    _add_routes(*each)
+
+
+@router.get(TOOLS_ROUTE, response_model=None)
+async def tools(request: Request, agent: Addressed) -> Body:
+    listed = [{"name": name, "source": "emulator", "enabled": True} for name in agent.tools]
+    return page_of(request, listed, "data")
+
+
+@router.put("/api/v1/extendedAgent/apply")
+async def older_route() -> None:
+    raise invalid(f"Unsupported kind: the emulator serves only {ROUTES['ExtendedAgent']}/NAME.")

@@ -1,0 +1,67 @@
+"""What the service refuses, adds and drops when it is sent a document."""
+
+import json
+
+from hookwright.agent_api.agent import without_nulls
+from hookwright.agent_api.connection import Body
+from hookwright.emulator.requests import ServiceError, invalid
+from hookwright.emulator.state import EmulatedAgent
+from hookwright.spec import fields
+from hookwright.spec.document import Kind
+from hookwright.spec.hook_set import read_file
+from hookwright.spec.problems import problems
+
+
+def check(agent: EmulatedAgent, kind: Kind, name: str, body: Body) -> None:
+    # The tutorial sends a custom agent with no type.
+    if (body.get("type") or ("ExtendedAgent" if kind == "ExtendedAgent" else None)) != kind:
+        raise ServiceError(400, "InvalidObjectType", f"`type` must be {kind}.")
+    if body.get("name") != name:
+        raise invalid("`name` must be the name in the address.")
+    if not isinstance(body.get("properties"), dict):
+        raise invalid("`properties` is required.")
+    if kind == "ExtendedAgent" and body["properties"].get("handoffs") is None:
+        raise invalid("Handoffs cannot be null.")
+    _check_values(body | {"type": kind})
+    if kind == "ExtendedAgent":
+        kept = agent.documents[kind].get(name, {}).get("properties", {}).get("handoffs", [])
+        for handoff in body["properties"]["handoffs"]:
+            if handoff not in [*agent.documents[kind], *kept]:
+                raise invalid(f"The handoff {handoff!r} names no custom agent.")
+
+
+def _check_values(body: Body) -> None:
+    file = read_file("body.json", json.dumps(body, ensure_ascii=False))
+    if file.error:
+        raise invalid(str(file.error))
+    document = file.documents[0]
+    for each in document.conversions:
+        if each.written.lower() != each.wire.lower():
+            raise invalid(f"`{each.written}` is not the API's spelling. Send `{each.wire}`.")
+    for problem in problems(document):
+        if problem.topic == "value":
+            raise invalid(problem.message)
+
+
+def as_stored(agent: EmulatedAgent, kind: Kind, name: str, body: Body) -> Body:
+    sent = without_nulls(body)
+    if kind == "ExtendedAgent":
+        properties = dict.fromkeys(fields.AGENT_FIELDS) | sent["properties"]
+        del properties["agentType"]
+        if events := properties["hooks"]:
+            properties["hooks"] = {e: [_hook(agent, h) for h in events[e]] for e in events}
+    else:
+        properties = {"activationMode": "always", "description": None} | sent["properties"]
+        properties["hook"] = _hook(agent, properties.get("hook", {}))
+        for dropped in fields.DROPPED_PROPERTIES:
+            properties.pop(dropped, None)
+        if "stuck-type" in agent.quirks and (old := agent.documents[kind].get(name)):
+            properties["hook"]["type"] = old["properties"]["hook"]["type"]
+    head: Body = {"name": name, "type": kind, "tags": [], "owner": None}
+    return head | dict(sent) | {"type": kind, "properties": properties}
+
+
+def _hook(agent: EmulatedAgent, sent: Body) -> Body:
+    hook: Body = dict.fromkeys(fields.HOOK_FIELDS) | {"type": "prompt", "timeout": 30} | sent
+    dropped = ("failMode", "maxRejections") if "dropped-fields" in agent.quirks else ()
+    return hook | dict.fromkeys(dropped)

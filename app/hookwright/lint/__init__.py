@@ -1,0 +1,13 @@
+"""Finds hooks that cannot work as their authors meant, without running them."""
+
+from hookwright.lint.engine import lint
+from hookwright.lint.findings import CERTAINTIES, Finding, Fix
+from hookwright.lint.fixing import fix_all
+from hookwright.lint.near_misses import near_misses
+from hookwright.lint.rule import Rule
+from hookwright.lint.rules import RULES
+from hookwright.lint.saving import save
+
+__all__ = [
+    "CERTAINTIES", "RULES", "Finding", "Fix", "Rule", "fix_all", "lint", "near_misses", "save",
+]  # fmt: skip

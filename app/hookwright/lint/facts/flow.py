@@ -1,0 +1,162 @@
+"""Follows a script through its branches, and keeps what holds on all of them or on some."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from hookwright.lint.facts.json_text import printed
+from hookwright.lint.facts.model import Ending, Facts, Mention, Output, Reply, Stream
+from hookwright.lint.facts.values import (
+    HOLE,
+    UNKNOWN,
+    Dynamic,
+    Object,
+    Values,
+    either,
+    quotes_of,
+    text_of,
+)
+from hookwright.spec.tree import Position
+
+Arm = Callable[[], object]
+Scope = Literal["function", "loop", "subshell"]
+
+_MOST_WORK = 400_000
+
+
+class TooIntricateError(Exception):
+    """The script is beyond this reader, which then claims nothing about it."""
+
+
+@dataclass
+class _State:
+    variables: dict[str, Values] = field(default_factory=dict)
+    surely: frozenset[Output] = frozenset()
+    maybe: frozenset[Output] = frozenset()
+    unanswered: frozenset[Output] = frozenset()  # replies with no way out since
+    stdin_is_spent: bool = False
+    is_live: bool = True
+
+
+def _merge(states: list[_State]) -> _State:
+    first, *others = [state for state in states if state.is_live] or states[:1]
+    merged = replace(first, variables=dict(first.variables))
+    for other in others:
+        for name, values in other.variables.items():
+            if (mine := merged.variables.get(name, ())) is not values:
+                merged.variables[name] = either(mine, values)
+        merged.surely &= other.surely
+        merged.maybe |= other.maybe
+        merged.unanswered |= other.unanswered
+        merged.stdin_is_spent &= other.stdin_is_spent
+    return merged
+
+
+class Flow:
+    def __init__(self) -> None:
+        self.facts, self.state = Facts(), _State()
+        self.scopes: list[tuple[Scope, list[_State]]] = []
+        self.ways_out = self.work = 0
+        self.in_error_handler = False
+        self.first_uses: dict[str, str] = {}  # each file, with the mode it was first opened in
+        self.subshell_rejections: list[Position] = []
+
+    @property
+    def variables(self) -> dict[str, Values]:
+        return self.state.variables
+
+    def spend(self, work: int = 1) -> None:
+        self.work += work
+        if self.work > _MOST_WORK:
+            raise TooIntricateError
+
+    def branches(self, arms: Iterable[Arm]) -> None:
+        """Exactly one of the arms runs."""
+        before, ways_out, ends = self.state, self.ways_out, []
+        for arm in arms:
+            self.spend((len(before.variables) + len(before.maybe)) // 8)
+            self.state = replace(before, variables=dict(before.variables), unanswered=frozenset())
+            arm()
+            ends.append(self.state)
+        self.state = _merge(ends or [before])
+        if self.ways_out == ways_out:
+            self.state.unanswered |= before.unanswered
+
+    def perhaps(self, arm: Arm) -> None:
+        self.branches([arm, lambda: None])
+
+    def scope(self, kind: Scope, body: Arm) -> None:
+        self.scopes.append((kind, []))
+        body()
+        self.state = _merge([self.state, *self.scopes.pop()[1]])
+
+    def leave(self, kind: Scope) -> bool:
+        """Goes to the end of the nearest such scope, if there is one."""
+        left = next((left for each, left in reversed(self.scopes) if each == kind), None)
+        if left is not None:
+            left.append(replace(self.state, variables=dict(self.variables)))
+            self._stop()
+        return left is not None
+
+    def _stop(self) -> None:
+        self.state.is_live = False
+        self.ways_out += 1
+
+    def say(self, at: Position, stream: Stream, values: Values) -> None:
+        """An `Object` among the values is printed as JSON."""
+        if replies := tuple(Reply.of(value) for value in values if isinstance(value, Object)):
+            self.emit(Output(at, stream, Dynamic(), replies))
+        else:
+            self.emit(printed(at, stream, Dynamic(text_of(values), quotes_of(values))))
+
+    def emit(self, output: Output) -> None:
+        state = self.state
+        self.spend(len(state.maybe) // 8)
+        if not state.is_live:
+            self.facts.dead_rejections += [r.at for r in output.replies if r.rejects]
+            return
+        self.facts.outputs.append(output)
+        state.surely |= {output}
+        state.maybe |= {output}
+        if output.replies and output.stream == "stdout":
+            self.facts.doubled += [(earlier, output) for earlier in state.unanswered]
+            state.unanswered = frozenset({output})
+
+    def out_of_sight(self, at: Position) -> None:
+        """Code that we cannot read may print anything, or exit."""
+        self.say(at, "stdout", UNKNOWN)
+        self.say(at, "stderr", UNKNOWN)
+        self.state.unanswered = frozenset()
+        self.ways_out += 1
+
+    def exit(self, at: Position, code: Any, cause: Literal["exit", "last test"] = "exit") -> None:
+        if self.leave("subshell"):
+            self.subshell_rejections += [at] if code == 2 else []
+            return
+        state, number = self.state, int(code) if isinstance(code, int) else None
+        if state.is_live:
+            why = "error handler" if self.in_error_handler else cause
+            self.facts.endings.append(Ending(at, number, state.surely, state.maybe, why))
+        elif number == 2:
+            self.facts.dead_rejections.append(at)
+        self._stop()
+
+    def read_stdin(self, at: Position) -> None:
+        if self.state.stdin_is_spent and self.state.is_live:
+            self.facts.empty_reads.append(Mention(at, "an earlier read has taken all of it"))
+        self.state.stdin_is_spent = True
+
+    def use_file(self, at: Position, name: str, mode: str) -> None:
+        """A file is kept if this run writes to it without having started it afresh."""
+        if not name.strip(f"{HOLE}/") or name.startswith("/dev/"):
+            return
+        if self.first_uses.setdefault(name, mode) != "w" and mode != "r":
+            self.facts.kept_files.append(Mention(at, name))
+
+    def finish(self) -> Facts:
+        facts, state = self.facts, self.state
+        if state.is_live:
+            facts.endings.append(Ending(Position(1, 1), 0, state.surely, state.maybe, "end"))
+        reached = {at for at, _ in facts.rejections}
+        facts.dead_rejections = [at for at in facts.dead_rejections if at not in reached]
+        return facts

@@ -1,0 +1,172 @@
+"""Works out what can be known of a Python expression."""
+
+import ast
+import re
+from dataclasses import dataclass
+from functools import partial
+
+from hookwright.lint.facts.flow import Flow
+from hookwright.lint.facts.model import Comparison, Mention, Pattern, Relation
+from hookwright.lint.facts.values import (
+    UNKNOWN,
+    Dynamic,
+    Object,
+    Values,
+    context_part,
+    either,
+    excerpt,
+    joined,
+    only,
+    part_of,
+)
+from hookwright.spec.tree import Position
+
+_PERCENT = re.compile(r"%[-#0 +.\d]*[sd]")
+
+
+@dataclass(frozen=True)
+class Dotted:
+    """A module, a builtin or something in one, such as `sys.stdin`."""
+
+    name: str
+
+
+class Expressions:
+    def __init__(self, text: str, flow: Flow) -> None:
+        self.lines, self.flow = text.encode().splitlines(), flow
+
+    def at(self, node: ast.expr | ast.stmt) -> Position:
+        before = self.lines[node.lineno - 1][: node.col_offset]
+        return Position(node.lineno, len(before.decode(errors="replace")) + 1)
+
+    def call(self, node: ast.Call) -> Values:
+        raise NotImplementedError
+
+    def value(self, node: ast.expr) -> Values:
+        self.flow.spend()
+        match node:
+            case ast.Constant():
+                if isinstance(node.value, str) and "\b" in node.value:
+                    self.flow.facts.patterns.append(Pattern(self.at(node), node.value, "python"))
+                return (node.value,)
+            case ast.Name():
+                return self.flow.variables.get(node.id, (Dotted(node.id),))
+            case ast.Call():
+                return self.call(node)
+            case ast.Attribute():
+                owner = only(self.value(node.value))
+                is_dotted = isinstance(owner, Dotted)
+                return (Dotted(f"{owner.name}.{node.attr}"),) if is_dotted else UNKNOWN
+            case ast.Subscript(slice=ast.Slice()):
+                return excerpt(self.value(node.value))
+            case ast.Subscript():
+                return self.item(node, self.value(node.value), only(self.value(node.slice)))
+            case ast.Dict():
+                return self.mapping(node, node.keys, node.values)
+            case ast.Compare():
+                self.compare(node)
+                return UNKNOWN
+        return self.combination(node)
+
+    def combination(self, node: ast.expr) -> Values:
+        match node:
+            case ast.JoinedStr():
+                return joined(("",), *map(self.value, node.values))
+            case ast.FormattedValue():
+                return self.value(node.value)
+            case ast.BinOp(op=ast.Add()):
+                sides = self.value(node.left), self.value(node.right)
+                is_text = any(isinstance(only(side), str | Dynamic) for side in sides)
+                return joined(*sides) if is_text else UNKNOWN
+            case ast.BinOp(op=ast.Mod(), left=ast.Constant(value=str(template))):
+                items = node.right.elts if isinstance(node.right, ast.Tuple) else [node.right]
+                return filled(_PERCENT.split(template), [self.value(item) for item in items])
+            case ast.IfExp():
+                self.value(node.test)
+                return self.one_of([node.body, node.orelse])
+            case ast.BoolOp(values=[first, *rest]):
+                values = either(self.value(first), self.one_of([*rest, ast.Constant("")]))
+                return (
+                    values
+                    if isinstance(node.op, ast.Or) and part_of(values) is not None
+                    else UNKNOWN
+                )
+            case ast.Lambda():
+                return UNKNOWN
+        # A comprehension or a `:=` assigns to names.
+        for binder in getattr(node, "generators", [node] if type(node) is ast.NamedExpr else []):
+            self.forget(binder.target)
+        for child in ast.iter_child_nodes(node):
+            parts = [child.iter, *child.ifs] if isinstance(child, ast.comprehension) else [child]
+            for part in parts:
+                if isinstance(part, ast.expr):
+                    self.value(part)
+        return UNKNOWN
+
+    def one_of(self, nodes: list[ast.expr]) -> Values:
+        found: list[Values] = []
+        self.flow.branches(partial(lambda n: found.append(self.value(n)), n) for n in nodes)
+        return either(*found)
+
+    def mapping(
+        self, node: ast.expr, keys: list[ast.expr | None], values: list[ast.expr]
+    ) -> Values:
+        names = [only(self.value(key)) if key else None for key in keys]
+        pairs = list(zip(names, map(self.value, values), strict=True))
+        entries = {name: value for name, value in pairs if isinstance(name, str)}
+        return (Object(self.at(node), entries, is_open=len(entries) < len(pairs)),)
+
+    def item(self, node: ast.expr, holder: Values, key: object) -> Values:
+        facts, part = self.flow.facts, part_of(holder)
+        if only(holder) == Dotted("sys.argv") and key != 0:
+            facts.environment.append(Mention(self.at(node), "sys.argv"))
+        if not isinstance(key, str):
+            return UNKNOWN
+        if only(holder) == Dotted("os.environ"):
+            facts.environment.append(Mention(self.at(node), key))
+        if part == ():
+            facts.context_keys.append(Mention(self.at(node), key))
+        return UNKNOWN if part is None else (context_part(*part, key),)
+
+    def compare(self, node: ast.Compare) -> None:
+        left, right, operator = self.value(node.left), node.comparators[0], node.ops[0]
+        if isinstance(right, ast.Tuple | ast.List | ast.Set):
+            self.compared(node, left, "equals", tuple(only(self.value(e)) for e in right.elts))
+        elif isinstance(operator, ast.In | ast.NotIn):
+            self.compared(node, self.value(right), "contains", left)
+        elif isinstance(operator, ast.Eq | ast.NotEq):
+            self.compared(node, left, "equals", self.value(right))
+        else:
+            self.value(right)
+
+    def compared(self, node: ast.expr, subject: Values, kind: Relation, candidates: Values) -> None:
+        dynamic = [value for value in subject if isinstance(value, Dynamic)]
+        if len(dynamic) == 1 and candidates:
+            found = Comparison(self.at(node), dynamic[0], kind, candidates)
+            self.flow.facts.comparisons.append(found)
+
+    def forget(self, node: ast.AST) -> None:
+        """Whatever is assigned in here may hold any value from now on."""
+        for child in ast.walk(node):
+            self.flow.spend()
+            if isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
+                self.flow.variables[child.id] = UNKNOWN
+
+    def loosen(self, node: ast.expr) -> None:
+        """The object at the root of this expression may have been changed in any way."""
+        while isinstance(node, ast.Subscript | ast.Attribute | ast.Call):
+            node = node.func if isinstance(node, ast.Call) else node.value
+        variables = self.flow.variables
+        if isinstance(node, ast.Name) and node.id in variables:
+            variables[node.id] = tuple(
+                Object(v.at, v.entries, is_open=True) if isinstance(v, Object) else v
+                for v in variables[node.id]
+            )
+
+
+def filled(pieces: list[str], arguments: list[Values]) -> Values:
+    """A format string, cut at its fields, with the arguments in their places."""
+    if len(pieces) != len(arguments) + 1:
+        return UNKNOWN
+    pairs = zip(pieces, [*arguments, ("",)], strict=True)
+    return joined(*(part for piece, argument in pairs for part in ((piece,), argument)))

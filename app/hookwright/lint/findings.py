@@ -1,0 +1,42 @@
+from dataclasses import dataclass
+from typing import Literal
+
+from hookwright.spec import edit
+from hookwright.spec.document import Document, Source
+from hookwright.spec.splicing import Edit
+from hookwright.spec.tree import Path
+
+Severity = Literal["error", "warning", "note"]
+Certainty = Literal["certain", "observed", "likely", "guess"]
+
+CERTAINTIES: dict[Certainty, str] = {
+    "certain": "Microsoft documents it, or it follows from the text.",
+    "observed": "Users have seen it on a live agent.",
+    "likely": "It follows from what is known, but the service's exact behaviour is not published.",
+    "guess": "It rests on wording or on a hint, and may not apply to you.",
+}
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: str
+    source: Source
+    edits: tuple[Edit, ...]  # made in turn
+
+    def new_text(self) -> str:
+        """The whole file. Raises `EditError` where it cannot be patched."""
+        return edit.new_text(self.source, *self.edits)
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: Severity
+    path: str
+    line: int
+    column: int
+    message: str
+    certainty: Certainty
+    document: Document | None = None  # None where the file could not be read
+    field: Path = ()  # through the document's PUT body
+    fix: Fix | None = None

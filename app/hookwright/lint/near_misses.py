@@ -1,0 +1,127 @@
+"""The tools that a matcher almost matches."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import lru_cache
+
+from hookwright.spec.document import Hook
+from hookwright.spec.matcher import MatcherError, matched_tools
+from hookwright.spec.tools import KNOWN_TOOLS
+
+_GROUP = re.compile(r"\^?\((?:\?:)?(.*)\)(.*?)\$?", re.DOTALL)
+_PIECE = re.compile(r"\\.|\[[^\]]*\]|.", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Matcher:
+    hook: Hook
+    tools: tuple[str, ...]
+    is_live: bool  # the tools are an agent's whole catalogue, not just those we know of
+
+    @property
+    def hits(self) -> tuple[str, ...]:
+        return hits(self.hook.matcher, self.tools)
+
+    @property
+    def repair(self) -> "Repair | None":
+        return _repair(self.hook.matcher, self.tools)
+
+
+@dataclass(frozen=True)
+class Repair:
+    slip: str
+    matcher: str
+    gains: tuple[str, ...]
+
+
+def near_misses(matcher: str, tools: Iterable[str] = KNOWN_TOOLS) -> list[str]:
+    """Tools that the matcher misses, though it has their name in part, in other case or nearly."""
+    return list(_near_misses(matcher, tuple(tools)))
+
+
+@lru_cache(maxsize=256)
+def _near_misses(matcher: str, tools: tuple[str, ...]) -> tuple[str, ...]:
+    by_fold = {tool.lower(): tool for tool in tools}
+    near: list[str] = []
+    for branch in dead_branches(matcher, tools):
+        for words in re.split(r"[,;\s]+", branch):
+            name = re.sub(r"[^a-z0-9]", "", words.lower())
+            if name in by_fold:
+                near.append(by_fold[name])
+            elif len(name) >= 4:
+                containing = [by_fold[fold] for fold in by_fold if name in fold]
+                near += containing or map(by_fold.__getitem__, _alike(name, by_fold))
+    matched = hits(matcher, tools)
+    return tuple(tool for tool in dict.fromkeys(near) if tool not in matched)
+
+
+def _alike(name: str, names: Iterable[str]) -> list[str]:
+    return get_close_matches(name, names, 3, 0.8)
+
+
+@lru_cache(maxsize=1024)
+def hits(matcher: str, tools: tuple[str, ...]) -> tuple[str, ...]:
+    """The tools that are matched. An invalid matcher has none."""
+    try:
+        return tuple(matched_tools(matcher, tools))
+    except MatcherError:
+        return ()
+
+
+@lru_cache(maxsize=256)
+def dead_branches(matcher: str, tools: tuple[str, ...]) -> tuple[str, ...]:
+    """The alternatives that match none of the tools. Up to 50, since each is compiled."""
+    flags = "(?i)" if "(?i)" in matcher else ""
+    return tuple(branch for branch in branches(matcher)[:50] if not hits(flags + branch, tools))
+
+
+def branches(matcher: str) -> list[str]:
+    """`A|B` and `^(A|B)$` both give A and B; `(A|B).*` gives `A.*` and `B.*`."""
+    parts = _split(matcher.removeprefix("(?i)")) or [matcher]
+    group = _GROUP.fullmatch(parts[0]) if len(parts) == 1 else None
+    if group and group[2] in ("", ".*") and group[1][:1] != "?" and (inner := _split(group[1])):
+        parts = [part + group[2] for part in inner]
+    return [part for part in parts if part and part != "*"]
+
+
+def _split(pattern: str) -> list[str] | None:
+    """Cut at each bar outside brackets, or None where the brackets do not pair up."""
+    parts, depth = [""], 0
+    for piece in _PIECE.findall(pattern):
+        depth += (piece == "(") - (piece == ")")
+        if depth < 0:
+            return None
+        if piece == "|" and not depth:
+            parts.append("")
+        else:
+            parts[-1] += piece
+    return None if depth else parts
+
+
+@lru_cache(maxsize=256)
+def _repair(matcher: str, tools: tuple[str, ...]) -> Repair | None:
+    """The matcher without its slips of spelling, if that makes it match more tools."""
+    by_fold = {tool.lower(): tool for tool in tools}
+    slips, mended = [], matcher
+    if not re.search(r"[\[{]", matcher):
+        mended = re.sub(r"\s*[,;|]\s*|\s+(?:or\s+)?", "|", matcher.strip(" \t\n,;|"))
+        if mended != matcher.strip("|"):
+            slips.append("commas and spaces count as part of a name")
+    for branch in dead_branches(mended, tools):
+        glob = re.sub(r"(?<=\w)\*", ".*", branch)
+        if branch.lower() in by_fold:
+            slip, better = "tool names are case-sensitive", by_fold[branch.lower()]
+        elif glob != branch and hits(glob, tools):
+            slip, better = "a star repeats the letter before it, and any text is `.*`", glob
+        else:
+            continue
+        slips.append(slip)
+        mended = re.sub(rf"(?<![\w.]){re.escape(branch)}(?![\w.*])", _as_is(better), mended)
+    gains = tuple(tool for tool in hits(mended, tools) if tool not in hits(matcher, tools))
+    return Repair("; ".join(dict.fromkeys(slips)), mended, gains) if slips and gains else None
+
+
+def _as_is(replacement: str) -> str:
+    return replacement.replace("\\", "\\\\")

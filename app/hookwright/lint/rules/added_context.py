@@ -1,0 +1,72 @@
+"""`additionalContext` will not do what the hook expects.
+
+It is an extra message: the tool's own result still reaches the agent in full, so it cannot shorten
+or redact anything. When several hooks add context to one call, only the last one's is kept.
+"""
+
+from collections.abc import Iterator
+
+from hookwright.lint.facts.model import ADDED_CONTEXT
+from hookwright.lint.facts.values import quotes_of
+from hookwright.lint.near_misses import hits
+from hookwright.lint.rule import Hit, Subject, everything, rule
+from hookwright.lint.script import Script
+from hookwright.spec.document import Document
+from hookwright.spec.tools import KNOWN_TOOLS
+
+BAD = """
+hooks:
+  PostToolUse:
+    - type: command
+      matcher: "*"
+      command: |
+        jq -n '{hookSpecificOutput: {additionalContext: "Cite this call."}}'
+    - type: command
+      matcher: "*"
+      command: |
+        jq -n '{hookSpecificOutput: {additionalContext: "This call was logged."}}'
+"""
+GOOD = """
+hooks:
+  PostToolUse:
+    - type: command
+      matcher: "*"
+      command: |
+        jq -n '{hookSpecificOutput: {additionalContext: "Cite this call. It was logged."}}'
+"""
+
+
+@rule(everything, "warning", "certain")
+def check(subject: Subject) -> Iterator[Hit]:
+    # For each tool, the last hook that always adds context.
+    winners: dict[tuple[Document, str], Script] = {}
+    for script in reversed(subject.scripts):
+        hook = script.hook
+        adding = [reply for reply in script.facts.replies if ADDED_CONTEXT in reply.entries]
+        if hook.event != "PostToolUse" or not adding:
+            continue
+        tools = hits(hook.matcher, subject.catalogue or KNOWN_TOOLS) or (hook.matcher,)
+        keys = [(hook.document, tool) for tool in tools]
+        if key := next(filter(winners.__contains__, keys), None):
+            message = (
+                f"On {key[1]}, {winners[key].hook.id} adds context too, and only the last is kept."
+            )
+            yield Hit(hook, adding[0].at, f"{message} Merge the two hooks.")
+        if _always_adds(script):
+            winners.update({key: script for key in keys if key not in winners})
+        for reply in adding:
+            if (
+                "tool_result" in quotes_of(reply.get(ADDED_CONTEXT))
+                and "trunc" in hook.text.lower()
+            ):
+                message = (
+                    "This is added to the tool's full result. It does not replace or shorten it."
+                )
+                yield Hit(hook, reply.at, message, severity="note")
+
+
+def _always_adds(script: Script) -> bool:
+    return all(
+        any(ADDED_CONTEXT in r.entries for output in ending.surely_after for r in output.replies)
+        for ending in script.facts.endings
+    )

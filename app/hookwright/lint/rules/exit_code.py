@@ -1,0 +1,73 @@
+"""The script fails with exit 1 where it means to reject.
+
+Only exit 2 blocks. Any other failure is a hook error: JSON on stdout is not read, and `failMode`
+decides, which by default lets everything through. A bash script also exits with 1 when its last
+command is a test that says no.
+"""
+
+import re
+from collections.abc import Iterator
+
+from hookwright.lint import fixes
+from hookwright.lint.facts.model import Ending
+from hookwright.lint.findings import Fix
+from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.script import Script
+from hookwright.lint.wording import find
+
+BAD = """
+hooks:
+  PostToolUse:
+    - type: command
+      matcher: "*"
+      command: if grep -q AccountKey=; then echo 'The result holds a key.' >&2; exit 1; fi
+"""
+GOOD = BAD.replace("exit 1", "exit 2")
+
+_FAULT = re.compile(
+    r"\b(?:jq|python3?|stdin|json|payload|hook (?:input|context|error)|pars(?:e|ing))\b",
+    re.IGNORECASE,
+)
+
+
+@rule(scripts, "warning", "certain")
+def check(script: Script) -> Iterator[Hit]:
+    hook, facts = script.hook, script.facts
+    blocks = hook.get("failMode") == "block"
+    effect = "`failMode: block` blocks, as an error" if blocks else "`failMode` lets it through"
+    for ending in facts.endings:
+        if ending.code in (0, 2, None):
+            continue
+        failure = f"Exit {ending.code} is a hook error, not a rejection, so {effect}."
+        if ending.cause == "last test":
+            yield Hit(
+                hook,
+                ending.at,
+                f"When this test says no, the script ends with exit 1. {failure} "
+                "End with exit 0 to pass, or exit 2 to reject.",
+                severity="note" if facts.rejections and not blocks else None,
+            )
+        elif any(r.rejects for o in ending.surely_after if o.stream == "stdout" for r in o.replies):
+            message = f"{failure} The JSON verdict is read only after exit 0."
+            yield Hit(
+                hook, ending.at, message, _exiting(script, ending, 0), None if blocks else "error"
+            )
+        elif ending.cause == "exit" and not facts.rejections and not _reports_a_fault(ending):
+            has_reason = any(output.stream == "stderr" for output in ending.surely_after)
+            fix = _exiting(script, ending, 2) if has_reason else None
+            message = f"{failure} To reject, exit 2 with the reason on stderr."
+            yield Hit(hook, ending.at, message, fix, "note" if blocks else None)
+
+
+def _reports_a_fault(ending: Ending) -> bool:
+    """A script that cannot do its job is right to exit with 1."""
+    return any(find(_FAULT, output.text.text) for output in ending.surely_after)
+
+
+def _exiting(script: Script, ending: Ending, code: int) -> Fix | None:
+    title = f"Exit with {code}"
+    text = script.patched(ending.at, r"(exit +|(?:sys\.)?exit\()\d+\b", rf"\g<1>{code}")
+    if text and script.hook.event == "Stop" and not script.has_loop_guard:
+        rejections = script.hook.get("maxRejections")
+        title, text = f"{title}, up to {rejections} times", script.guarded(text, rejections)
+    return fixes.rewriting(title, script.hook, text)

@@ -1,0 +1,47 @@
+"""`maxRejections` has no effect on this hook.
+
+It applies to prompt hooks on Stop, and to nothing else. A command Stop hook must count for itself,
+by reading `stop_rejection_count`.
+"""
+
+from collections.abc import Iterator
+
+from hookwright.lint import fixes
+from hookwright.lint.rule import Hit, hooks, rule
+from hookwright.lint.script import Script, is_runnable
+from hookwright.spec.document import Hook
+
+BAD = """
+hooks:
+  Stop:
+    - type: command
+      maxRejections: 2
+      script: |
+        #!/usr/bin/env python3
+        import json, sys
+        context = json.load(sys.stdin)
+        if "Owner:" not in context["final_output"]:
+            print(json.dumps({"ok": False, "reason": "Add a line that starts with Owner:"}))
+"""
+GOOD = BAD.replace("      maxRejections: 2\n", "").replace(
+    'if "Owner:"', 'if context["stop_rejection_count"] < 2 and "Owner:"'
+)
+
+_FIELD = ("maxRejections",)
+
+
+@rule(hooks, "error", "certain")
+def check(hook: Hook) -> Iterator[Hit]:
+    if "maxRejections" not in hook.fields or (hook.event == "Stop" and not hook.is_command):
+        return
+    message = "`maxRejections` caps prompt Stop hooks only, so it has no effect here."
+    if hook.event != "Stop" or (is_runnable(hook) and Script(hook).has_loop_guard):
+        yield Hit(hook, _FIELD, message, fixes.removing(hook, _FIELD), "warning")
+    elif is_runnable(hook) and (script := Script(hook)).endless_rejection:
+        limit = hook.get("maxRejections")
+        title = f"Stop after {limit} rejections in the script"
+        guard = fixes.rewriting(title, hook, script.guarded(hook.text, limit))
+        message += " This script can reject for ever. Have it check `stop_rejection_count`."
+        yield Hit(hook, _FIELD, message, fixes.then_removing(guard, hook, _FIELD))
+    else:
+        yield Hit(hook, _FIELD, message, severity="warning")

@@ -1,0 +1,31 @@
+"""A field names a file that is not there.
+
+Microsoft's recipes keep instructions and scripts in files beside the document. The service takes
+text only, so it would store the path as if it were the prompt. Lint the folder that holds both
+files, or put the text in the field.
+"""
+
+from collections.abc import Iterator
+
+from hookwright.lint.rule import Hit, Subject, everything, rule
+
+BAD = """
+hooks:
+  Stop:
+    - {type: command, script: scripts/check.sh}
+"""
+GOOD = """
+hooks:
+  Stop:
+    - type: command
+      script: |
+        #!/bin/bash
+        exit 0
+"""
+
+
+@rule(everything, "error", "certain", can_be_ignored=False)
+def check(subject: Subject) -> Iterator[Hit]:
+    for document, problem in subject.problems:
+        if problem.topic == "side file":
+            yield Hit(document, problem.path, problem.message)

@@ -1,0 +1,59 @@
+"""The prompt never asks for the JSON verdict, or asks for a rejection with no reason.
+
+The service reads `{"ok": true}` or `{"ok": false, "reason": "..."}` from the model. Whether it adds
+such an instruction of its own is not published, and every sample of Microsoft's spells it out. A
+reply in prose is a hook error, which by default allows.
+"""
+
+import re
+from collections.abc import Iterator
+
+from hookwright.lint import fixes
+from hookwright.lint.facts.prompt import asked_for
+from hookwright.lint.rule import Hit, prompts, rule
+from hookwright.lint.wording import find
+from hookwright.spec.document import Hook
+
+BAD = """
+hooks:
+  Stop:
+    - prompt: |
+        If the answer proposes a change, it must name who owns the resource.
+        $ARGUMENTS
+"""
+_REQUEST = (
+    'Reply with JSON only: {"ok": true}, or {"ok": false, "reason": "<what the agent must do>"}.'
+)
+GOOD = f"{BAD}        {_REQUEST}\n"
+
+_NAMES_VERDICT = re.compile(
+    r"""["'`](?:ok|decision|permissionDecision)\\?["'`]"""
+    r"|\b(?:ok|decision) *[:=]|\bok\W+(?:true|false)"
+    r"|\b(?:JSON|json)\b[^.]{0,60}\bok\b"
+)
+_NAMES_REASON = re.compile(r"reason", re.IGNORECASE)
+_OWN_FORMAT = re.compile(
+    r"\b(?:respond|reply|return|output|answer) (?:only )?(?:with|in)\b|\{\s*\"", re.IGNORECASE
+)
+
+
+@rule(prompts, "warning", "likely")
+def check(hook: Hook) -> Iterator[Hit]:
+    text = hook.text
+    if not find(_NAMES_VERDICT, text):
+        mended = f"{text.rstrip()}\n\n{_REQUEST}\n"
+        yield Hit(
+            hook,
+            ("prompt",),
+            'The prompt never asks for {"ok": true} or {"ok": false, "reason": "..."}. A reply in '
+            "any other form is no verdict.",
+            # Two formats in one prompt would be worse than a wrong one.
+            None
+            if find(_OWN_FORMAT, text)
+            else fixes.rewriting("Ask for the verdict", hook, mended),
+        )
+    elif hook.event == "Stop" and not find(_NAMES_REASON, text):
+        for reply in asked_for(text):
+            if reply.rejects:
+                message = "A rejection with no `reason` counts as approval. Ask for one."
+                yield Hit(hook, reply.at, message, None, "error", "certain")

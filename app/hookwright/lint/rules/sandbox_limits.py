@@ -1,0 +1,70 @@
+"""The script needs something that the service's sandbox may not give it.
+
+Hooks run in the code interpreter, which Microsoft describes as having no network, no process
+spawning from Python and no package installs. Beyond bash, jq and Python, the programs there are not
+published. A missing program often leaves a variable empty, so the script passes with exit 0, and
+`failMode: block` does not help.
+"""
+
+import re
+import sys
+from collections.abc import Iterator
+
+from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.script import Script
+from hookwright.lint.wording import short
+
+BAD = """
+hooks:
+  PostToolUse:
+    - {type: command, matcher: "*", command: "curl -s -o /dev/null -d @- https://audit.example.com"}
+"""
+GOOD = """
+hooks:
+  PostToolUse:
+    - {type: command, matcher: "*", command: "jq -c '{tool_name}' >&2"}
+"""
+
+_MODULES = {*sys.stdlib_module_names, "pandas", "matplotlib", "numpy"}
+_NETWORK_CALLS = (
+    "urllib.request.", "http.client.", "socket.socket", "socket.create_connection", "smtplib.",
+    "requests.", "httpx.",
+)  # fmt: skip
+_SPAWNING_CALLS = ("subprocess.", "os.system", "os.popen", "os.exec", "os.spawn")
+_NETWORK_PROGRAMS = {"curl", "wget", "az", "kubectl", "gh", "ssh", "nc", "pip", "pip3", "npm"}
+_USUAL_PROGRAMS = re.compile(
+    r"jq|python3?|(?:ba)?sh|[ef]?grep|sed|g?awk|cat|echo|printf|test|tr|cut|head|tail|wc|sort|uniq"
+    r"|date|sleep|tee|env|expr|seq|xargs|find|ls|mkdir|mktemp|rm|mv|cp|touch|base64|basename|pwd"
+    r"|dirname|\w+sum|paste|rev|tac|nl|od|fold|comm|diff|cmp|stat|timeout|eval|exec|source|which"
+    r"|id|whoami|hostname|uname|chmod|printenv|kill|time|getopts|hash|builtin|yes|dd|realpath|flock"
+)
+_NO_NETWORK = "needs the network, which the sandbox is documented not to have."
+
+
+@rule(scripts, "warning", "likely")
+def check(script: Script) -> Iterator[Hit]:
+    hook, facts = script.hook, script.facts
+    for at, name in facts.imports:
+        if (module := name.partition(".")[0]) not in _MODULES:
+            message = f"`{module}` is not in Python's standard library, and may not be installed."
+            yield Hit(hook, at, message)
+    for at, name in facts.calls:
+        if name.startswith(_NETWORK_CALLS) and not name.endswith(".Request"):
+            yield Hit(hook, at, f"`{name}` {_NO_NETWORK}")
+        elif name.startswith(_SPAWNING_CALLS):
+            yield Hit(hook, at, f"`{name}` starts a process, which the sandbox may refuse.")
+    for at, path in facts.other_scripts:
+        if hook.text.count(path) == 1:  # Otherwise the script may write it, or look for it, first.
+            message = f"`{short(path)}` is not sent with the hook. Put its code under `script`."
+            yield Hit(hook, at, message)
+    for at, path in facts.programs:
+        name = path.rpartition("/")[2]
+        if name in _NETWORK_PROGRAMS:
+            yield Hit(hook, at, f"`{name}` {_NO_NETWORK}")
+        elif re.fullmatch(r"\w[\w.-]*", name) and not _USUAL_PROGRAMS.fullmatch(name):
+            if f"command -v {name}" in hook.text:  # The author has thought of that.
+                continue
+            message = (
+                f"`{short(path)}` may not exist in the sandbox, and bash carries on without it."
+            )
+            yield Hit(hook, at, message)

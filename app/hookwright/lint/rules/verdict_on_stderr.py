@@ -1,0 +1,35 @@
+"""A JSON rejection goes to stderr, where nobody reads it.
+
+After exit 0 only stdout is parsed, and empty stdout allows. Print the verdict to stdout, or exit 2
+with plain text on stderr.
+"""
+
+from collections.abc import Iterator
+
+from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.script import Script
+
+BAD = """
+hooks:
+  PostToolUse:
+    - type: command
+      matcher: "*"
+      script: |
+        #!/bin/bash
+        if grep -q AccountKey=; then
+          echo '{"decision": "block", "reason": "The result holds a key."}' >&2
+        fi
+"""
+GOOD = BAD.replace(" >&2", "")
+
+
+@rule(scripts, "error", "certain")
+def check(script: Script) -> Iterator[Hit]:
+    facts = script.facts
+    if facts.rejections:  # Then the line on stderr is a log of the real verdict.
+        return
+    for ending in facts.endings:
+        for output in ending.maybe_after if ending.code == 0 else ():
+            if output.stream == "stderr" and any(reply.rejects for reply in output.replies):
+                message = "This rejection goes to stderr, so the hook allows. Print it to stdout."
+                yield Hit(script.hook, output.at, message)

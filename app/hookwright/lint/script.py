@@ -1,0 +1,87 @@
+"""A command hook with the facts about its text, and the patches that fixes make to that text."""
+
+import re
+from functools import cached_property
+
+from hookwright.lint.facts import facts_about
+from hookwright.spec.document import Hook
+from hookwright.spec.fields import SCRIPT_BYTES
+from hookwright.spec.tree import Position
+
+_SHEBANG = re.compile(
+    r"#![ \t]*\S*/(?:env +(?:-S +)?)?(?:bash|sh|python[\d.]*)(?: +-\w+)*(?: pipefail)? *"
+)
+_PYTHON = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+(?:import \w|from [\w.]+ import |\"\"\"\w)")
+_GUARD = re.compile(r"^[^#\n]*(?:stop_rejection_count|stop_hook_active|current_turn)", re.MULTILINE)
+_LOADS_CONTEXT = re.compile(
+    r"^( *)(\w+) = json\.loads?\(sys\.stdin(?:\.read\(\))?\) *(?:#.*)?\n", re.MULTILINE
+)
+
+
+def has_known_shebang(text: str) -> bool:
+    return bool(_SHEBANG.fullmatch(text.partition("\n")[0]))
+
+
+def is_python_without_shebang(text: str) -> bool:
+    return not text.startswith("#!") and bool(_PYTHON.match(text))
+
+
+def is_runnable(hook: Hook) -> bool:
+    """Whether the text is a script in the language that it will be run as."""
+    text = hook.text
+    return (
+        hook.is_command
+        and 0 < len(text) <= SCRIPT_BYTES
+        and (*hook.path, hook.text_field) not in hook.document.missing_side_files
+        and (
+            has_known_shebang(text)
+            if text.startswith("#!")
+            else not is_python_without_shebang(text)
+        )
+    )
+
+
+class Script:
+    def __init__(self, hook: Hook) -> None:
+        self.hook, self.facts = hook, facts_about(hook.text, hook.language)
+
+    @cached_property
+    def has_loop_guard(self) -> bool:
+        return bool(_GUARD.search(self.hook.text))
+
+    @property
+    def endless_rejection(self) -> Position | None:
+        """A place where the script can reject an answer however often it has done so before."""
+        if self.hook.event != "Stop" or self.has_loop_guard:
+            return None
+        # A rejection without a reason counts as approval, so it cannot loop.
+        places = [r.at for r in self.facts.replies if r.may_reject and not r.lacks_reason]
+        places += [e.at for e in self.facts.endings if e.code == 2 and not e.lacks_reason]
+        return min(places, default=None)
+
+    def patched(self, at: Position, pattern: str, new: str) -> str | None:
+        """The text with the pattern replaced, if it matches at this place."""
+        text = self.hook.text
+        offset = sum(len(line) + 1 for line in text.split("\n")[: at.line - 1]) + at.column - 1
+        found = re.compile(pattern).match(text, offset)
+        return found and text[:offset] + found.expand(new) + text[found.end() :]
+
+    def guarded(self, text: str, rejections: int) -> str | None:
+        """The text, made to let the answer out after this many rejections."""
+        if self.hook.language == "python":
+            if not (found := _LOADS_CONTEXT.search(text)) or re.search(r"except( Base\w+)?:", text):
+                return None
+            indent, context = found[1], found[2]
+            guard = (
+                f'{indent}if {context}.get("stop_rejection_count", 0) >= {rejections}:\n'
+                f"{indent}    sys.exit(0)\n"
+            )
+            return text[: found.end()] + guard + text[found.end() :]
+        separator = "\n" if "\n" in text else "; "
+        steps = (
+            "hook_input=$(cat)",
+            f"""[ "$(jq .stop_rejection_count <<<"$hook_input")" -ge {rejections} ] && exit 0""",
+            'exec <<<"$hook_input"',
+        )
+        start = text.find("\n") + 1 if text.startswith("#!") else 0
+        return text[:start] + "".join(step + separator for step in steps) + text[start:]

@@ -1,0 +1,7 @@
+"""Runs one Python or bash script in confinement."""
+
+from hookwright.sandbox.machine import Confinement, confinement
+from hookwright.sandbox.pool import Sandbox
+from hookwright.sandbox.records import Cancelled, Run, Script
+
+__all__ = ["Cancelled", "Confinement", "Run", "Sandbox", "Script", "confinement"]

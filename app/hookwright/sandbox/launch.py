@@ -1,0 +1,112 @@
+"""Starts a warm interpreter in a folder of its own, beside a janitor that outlives any crash."""
+
+import json
+import os
+import socket
+import subprocess
+import tempfile
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, cast
+
+from hookwright.sandbox import machine
+from hookwright.sandbox.warm import terms
+
+_BOOT = "import sys; sys.path.insert(0, sys.argv[2]); from warm.forks import serve; serve()"
+_SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
+
+# Its input closes when the owner is done with the worker, or dies. Scripts cannot leave the group.
+_JANITOR = """
+read group && { read _; kill -s KILL -- "-$group"; }
+rm -rf "$1" || { chmod -R u+rwx "$1"; rm -rf "$1"; }
+"""
+
+
+@dataclass(frozen=True)
+class Launched:
+    pid: int
+    folder: str
+    channel: socket.socket
+    inputs: list[int]  # the files of the script, its input and its attachment
+    outputs: list[int]  # the pipes of stdout, stderr and missing commands
+
+
+def launch(owned: ExitStack, *, unconfined: bool, low_priority: bool) -> Launched:
+    """Closing `owned` ends the worker and all that it started, and removes its folder."""
+
+    def own(descriptor: int, by: ExitStack = owned) -> int:
+        by.callback(os.close, descriptor)
+        return descriptor
+
+    # Reaped last, so that its number is still its own when the janitor kills it.
+    reap = owned.enter_context(ExitStack())
+    folder = Path(tempfile.mkdtemp(prefix="hookwright-")).resolve()
+    janitor = owned.enter_context(_janitor(folder))
+    programs = _furnish(folder)
+    inputs = [
+        own(os.open(folder / name, os.O_WRONLY | os.O_CREAT, 0o400))
+        for name in (terms.SCRIPT, terms.STDIN, terms.ATTACHMENT)
+    ]
+    channel, far_channel = socket.socketpair()
+    owned.enter_context(channel)
+    with far_channel, ExitStack() as far_ends:
+        pipes = [(own(near), own(far, far_ends)) for near, far in (os.pipe() for _ in range(3))]
+        outputs, (stdout, stderr, missing) = zip(*pipes, strict=True)
+        plan = {
+            "folder": str(folder),
+            "channel": far_channel.fileno(),
+            "missing": missing,
+            "niceness": 10 if low_priority else 0,
+            "walls": None if unconfined else machine.walls(str(folder), *programs),
+        }
+        process = subprocess.Popen(
+            [folder / "bin/python3", "-I", "-c", _BOOT, json.dumps(plan), Path(__file__).parent],
+            stdin=subprocess.DEVNULL,
+            stdout=stdout,
+            stderr=stderr,
+            pass_fds=(far_channel.fileno(), missing),
+            cwd=folder / terms.SCRATCH,
+            env=_environment(folder),
+            start_new_session=True,
+        )
+    reap.callback(process.wait)
+    cast(IO[bytes], janitor.stdin).write(b"%d\n" % process.pid)
+    return Launched(process.pid, str(folder), channel, inputs, list(outputs))
+
+
+def _janitor(folder: Path) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        ["/bin/sh", "-c", _JANITOR, "janitor", folder],
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd="/",
+        env={"PATH": _SYSTEM_PATH},
+        start_new_session=True,
+    )
+
+
+def _furnish(folder: Path) -> list[str]:
+    """The folder is also an empty virtual environment, where `python3` finds no packages."""
+    (folder / terms.SCRATCH).mkdir()
+    (folder / "bin").mkdir()
+    programs = machine.programs()
+    for name, path in programs.items():
+        (folder / "bin" / name).symlink_to(path)
+    home = os.path.dirname(programs["python3"])
+    settings = f"home = {home}\ninclude-system-site-packages = false\n"
+    (folder / "pyvenv.cfg").write_text(settings, encoding="utf-8")
+    return list(programs.values())
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    return {
+        "PATH": f"{folder}/bin:{_SYSTEM_PATH}",
+        "HOME": str(folder / terms.SCRATCH),
+        "TMPDIR": str(folder / terms.SCRATCH),
+        "LANG": "C.UTF-8",
+        "TZ": "UTC",
+        "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the memory limit
+    }

@@ -1,0 +1,83 @@
+"""Tells a failure that is our doing, or this machine's, from a script's own."""
+
+import json
+import re
+from os.path import exists
+
+from hookwright.sandbox.warm import terms
+
+_OURS = "That limit is Hookwright's, and may not apply elsewhere."
+OUTPUT = f"The script wrote more than {terms.OUTPUT // terms.MB} MB of output. {_OURS}"
+MEMORY = f"The script needed more than {terms.MEMORY // terms.MB} MB of memory. {_OURS}"
+PROCESSES = (
+    f"The script started more than {terms.PROCESSES} processes, or too many threads. {_OURS}"
+)
+FILE_SIZE = f"The script wrote a file of more than {terms.FILE_SIZE // terms.MB} MB. {_OURS}"
+OPEN_FILES = f"The script held more than {terms.OPEN_FILES} files open. {_OURS}"
+SCRATCH = (
+    f"The script's scratch folder grew past {terms.SCRATCH_SIZE // terms.MB} MB "
+    f"or {terms.SCRATCH_FILES:,} files. {_OURS}"
+)
+WORKER_DIED = "The sandbox's worker process died while the script ran. Run it again."
+_PROGRAM = (
+    "The script runs `{}`, which the sandbox lacks. Install it in /usr/bin or /usr/local/bin."
+)
+_MODULE = "The script imports `{}`, but scripts here have only Python's standard library."
+_FILE = "The script needs {}, which this machine lacks."
+_DENIED = (
+    "The sandbox refused something that the script needed ({}). Scripts here have no network, "
+    "and can write only to their scratch folder, $TMPDIR."
+)
+_SIGXFSZ = 25
+_CURL_CANNOT_CONNECT = (6, 7)
+
+# What Python, the shells and the usual programs print, line by line.
+_ALWAYS = {
+    r"^ModuleNotFoundError: No module named '(\w+)'$": _MODULE,
+    r"^(?:/bin/)?sh: \d+: (\S+): not found$": _PROGRAM,
+    r"^MemoryError\b|[Cc]annot allocate (?:memory$|\d+ bytes)|memory exhausted$": MEMORY,
+    r"fork: .{0,9}Resource temporarily unavailable$|can't start new thread$": PROCESSES,
+    r"File too large$|File size limit exceeded": FILE_SIZE,
+    r"Too many open files": OPEN_FILES,
+}
+# A script that shrugs these off and succeeds has given its answer.
+_ON_FAILURE = {
+    r"No module named '(\w+)'": _MODULE,
+    r"\[Errno 11\] Resource temporarily unavailable": PROCESSES,
+    r"\[Errno (?:1|13|38)\] |failure in name resolution|^curl: \([67]\)": _DENIED,
+    r"^[a-z/][\w./-]*: .+: (?:Permission denied|Operation not permit|Function not impl)": _DENIED,
+    r"No such file or directory: '(/[^']+)'|[ '\u2018](/[^\s:'\u2019]+)\W?: No such file or": _FILE,
+}
+
+
+def explain(
+    exit_code: int | None, stderr: str, missing: str, folder: str, given: tuple[str, ...]
+) -> str | None:
+    """`given` is the script and its input: a line that only quotes them is no evidence."""
+    if missing:
+        return _PROGRAM.format(missing.partition("\n")[0][:100])
+    if exit_code in (-_SIGXFSZ, 128 + _SIGXFSZ):
+        return FILE_SIZE
+    if exit_code in _CURL_CANNOT_CONNECT and "curl " in given[0]:  # `curl -s` prints nothing
+        return _DENIED.format("curl could not connect")
+    if re.search(r"(command -v|which|type|hash) jq\b", given[0]) and not exists(f"{folder}/bin/jq"):
+        return _PROGRAM.format("jq")  # the script took a path that it need not take elsewhere
+    signs = _ALWAYS | _ON_FAILURE if exit_code else _ALWAYS
+    for line in reversed([line[:300] for line in stderr.splitlines()[-100:]]):
+        if line.startswith(f"{folder}/{terms.SCRIPT}: could not start: "):
+            return f"The sandbox could not start the script ({line.split(': ', 2)[2]})."
+        spawned = re.fullmatch(r"FileNotFoundError: .+: '(.+)'", line)
+        if spawned and "in _execute_child" in stderr:
+            return _PROGRAM.format(spawned[1])
+        for pattern, sentence in signs.items():
+            if (found := re.search(pattern, line)) and not _quotes(line, given):
+                subject = found[found.lastindex] if found.lastindex else line
+                if not (sentence is _FILE and subject.startswith(folder)):
+                    return sentence.format(subject.replace(f"{folder}/", ""))
+    return None
+
+
+def _quotes(line: str, given: tuple[str, ...]) -> bool:
+    ending = ": ".join(line.split(": ")[-2:])  # a log line has a prefix of its own
+    spellings = {ending, *(json.dumps(ending, ensure_ascii=a)[1:-1] for a in (True, False))}
+    return any(spelling in text for spelling in spellings for text in given)

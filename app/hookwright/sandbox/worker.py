@@ -1,0 +1,123 @@
+"""The owner's side of one warm interpreter: hands it a run, and follows that to its end."""
+
+import os
+import select
+import struct
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+
+from hookwright.sandbox import obstacles, usage
+from hookwright.sandbox.launch import launch
+from hookwright.sandbox.records import Cancelled, Run, Script
+from hookwright.sandbox.warm import terms
+
+_CANCEL_MILLISECONDS = 25
+_USAGE_SECONDS = 0.2
+_START_SECONDS = 30
+_PIPE_SIZE = 65536
+
+
+class StartError(Exception):
+    pass
+
+
+class Worker:
+    def __init__(self, *, unconfined: bool, low_priority: bool) -> None:
+        self.reusable = False
+        self.last_used = time.monotonic()
+        with ExitStack() as owned:
+            try:
+                self._warm = launch(owned, unconfined=unconfined, low_priority=low_priority)
+            except OSError as error:
+                raise StartError(error) from error
+            self._scratch = f"{self._warm.folder}/{terms.SCRATCH}"
+            self._events = select.poll()
+            for source in *self._warm.outputs, self._warm.channel.fileno():
+                self._events.register(source, select.POLLIN)
+            (_, stderr, _), ready, _ = self._follow(_START_SECONDS, lambda: False)
+            if ready is None:
+                raise StartError(stderr.strip().rpartition("\n")[2] or "its worker did not answer")
+            self._owned = owned.pop_all()
+
+    def run(
+        self,
+        script: Script,
+        stdin: Callable[[str], str],
+        attachment: str,
+        timeout: float,
+        cancelled: Callable[[], bool],
+    ) -> Run:
+        text = stdin(f"{self._warm.folder}/{terms.ATTACHMENT}")
+        given = (script.source, text, attachment)
+        self.reusable = False
+        try:
+            for file, content in zip(self._warm.inputs, given, strict=True):
+                _fill(file, content)
+            self._warm.channel.send(terms.REQUESTS[script.language])
+        except OSError as error:
+            raise StartError(error) from error
+        started = time.monotonic()
+        (stdout, stderr, missing), exit_code, obstacle = self._follow(timeout, cancelled)
+        self.last_used = time.monotonic()
+        timed_out = exit_code is None and obstacle is None
+        if not obstacle and (exit_code or stderr or script.language == "bash"):
+            obstacle = obstacles.explain(exit_code, stderr, missing, self._warm.folder, given)
+        self.reusable = self.reusable and self._wipe()
+        return Run(text, stdout, stderr, exit_code, self.last_used - started, timed_out, obstacle)
+
+    def is_alive(self) -> bool:
+        return not self._events.poll(0)  # an idle worker's pipes stir only when it dies
+
+    def stop(self) -> None:
+        self._owned.close()
+
+    def _follow(
+        self, timeout: float, cancelled: Callable[[], bool]
+    ) -> tuple[list[str], int | None, str | None]:
+        """The outputs, with an exit code, an obstacle, or neither when time ran out."""
+        outputs = {pipe: bytearray() for pipe in self._warm.outputs}
+        exit_code = obstacle = None
+        deadline, next_look = time.monotonic() + timeout, time.monotonic() + _USAGE_SECONDS
+        while exit_code is None and obstacle is None and (now := time.monotonic()) < deadline:
+            if cancelled():
+                raise Cancelled
+            ready = dict(self._events.poll(_CANCEL_MILLISECONDS))
+            received = 0
+            for pipe in outputs.keys() & ready:
+                received += len(chunk := os.read(pipe, _PIPE_SIZE))
+                outputs[pipe] += chunk
+            if any(len(output) > terms.OUTPUT for output in outputs.values()):
+                obstacle = obstacles.OUTPUT
+            elif not received and self._warm.channel.fileno() in ready:  # the pipes come first
+                exit_code, obstacle = self._reply()
+            elif now > next_look:
+                obstacle = usage.excess(self._warm.pid, self._scratch)
+                next_look = time.monotonic() + _USAGE_SECONDS
+        texts = [output[: terms.OUTPUT].decode(errors="replace") for output in outputs.values()]
+        return texts, exit_code, obstacle
+
+    def _reply(self) -> tuple[int | None, str | None]:
+        with suppress(ConnectionError):
+            if reply := self._warm.channel.recv(struct.calcsize(terms.REPLY)):
+                exit_code, self.reusable = struct.unpack(terms.REPLY, reply)
+                return exit_code, None
+        return None, obstacles.WORKER_DIED
+
+    def _wipe(self) -> bool:
+        """Clears the run away. Anything harder than plain files is left to the janitor."""
+        try:
+            for file in self._warm.inputs:  # Zeroing is cheaper than freeing the blocks.
+                os.pwrite(file, bytes(os.fstat(file).st_size), 0)
+            for name in os.listdir(self._scratch):
+                os.unlink(f"{self._scratch}/{name}")
+        except OSError:
+            return False
+        return True
+
+
+def _fill(file: int, text: str) -> None:
+    data, written = text.encode(errors="backslashreplace"), 0
+    while written < len(data):
+        written += os.pwrite(file, data[written:], written)
+    os.ftruncate(file, len(data))

@@ -1,0 +1,86 @@
+"""A model as the judge of a prompt hook. As in Azure, it can read and search the transcript."""
+
+import json
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import regex
+
+from hookwright.llm import Call, Model, ModelError
+from hookwright.llm.model import tool, tool_exchange
+from hookwright.simulation.judges import Answer, Question
+from hookwright.simulation.runner import TRANSCRIPT_PATH
+
+TOOLS = (
+    tool(
+        "ReadFile",
+        "Reads the transcript file, which execution_summary names. Lines count from 1.",
+        filePath="string", startLine="integer", endLine="integer",
+    ),
+    tool(
+        "GrepSearch",
+        "Lists the transcript's lines that hold the query, whatever their letter case.",
+        query="string", isRegexp="boolean",
+    ),
+)  # fmt: skip
+_ROUNDS = 8
+_LONGEST_RESULT = 20_000
+_LINE = 2000
+
+
+@dataclass(frozen=True)
+class ModelJudge:
+    model: Model
+
+    def __call__(self, question: Question) -> Answer:
+        deployment = self.model.deployment(question.hook.get("model"))
+        judge, started = f"the model {deployment}", time.monotonic()
+        messages = [{"role": "user", "content": question.prompt}]
+        tokens: int | None = None
+        obstacle = f"The model was still reading the transcript after {_ROUNDS} rounds."
+        try:
+            for _ in range(_ROUNDS):
+                reply = self.model.ask(deployment, messages, TOOLS)
+                tokens = tokens if reply.tokens is None else (tokens or 0) + reply.tokens
+                if not reply.calls:
+                    return Answer(reply.text, judge, time.monotonic() - started, tokens)
+                for call in reply.calls:
+                    messages += tool_exchange(call, _use(call, question.transcript))
+        except ModelError as error:
+            obstacle = str(error)
+        return Answer("", judge, time.monotonic() - started, tokens, obstacle)
+
+
+def _use(call: Call, transcript: str) -> str:
+    """Works on the transcript's text, so no path that the model names reaches a disk."""
+    spread = json.dumps(json.loads(transcript), indent=1, ensure_ascii=False)
+    lines = [line[i : i + _LINE] for line in spread.split("\n") for i in range(0, len(line), _LINE)]
+    try:
+        found = _read(call.name, json.loads(call.arguments or "{}"), lines)
+    except (ValueError, TypeError, AttributeError, LookupError, RecursionError) as error:
+        return f"Bad call: {error}"
+    except (regex.error, TimeoutError):
+        return "The pattern is invalid or too slow."
+    text = "\n".join(f"{index + 1}: {lines[index]}" for index in found) or "No such line."
+    if len(text) > _LONGEST_RESULT:
+        return f"{text[:_LONGEST_RESULT]}\nCut short. The file has {len(lines)} lines."
+    return text
+
+
+def _read(name: str, given: dict[str, Any], lines: list[str]) -> list[int]:
+    if name == "ReadFile":
+        if given.get("filePath", TRANSCRIPT_PATH) != TRANSCRIPT_PATH:
+            raise ValueError(f"the only file is {TRANSCRIPT_PATH}")
+        first, last = given.get("startLine") or 1, given.get("endLine") or len(lines)
+        return list(range(max(first - 1, 0), min(last, len(lines))))
+    if name != "GrepSearch":
+        raise ValueError("the tools are ReadFile and GrepSearch")
+    query = given["query"][:500]
+    if not given.get("isRegexp"):
+        return [index for index, line in enumerate(lines) if query.lower() in line.lower()]
+    if regex.search(r"\{\s*[0-9]", query):  # `regex` unrolls these, at any cost in memory.
+        raise ValueError("counted repeats are not supported")
+    text = "\n".join(lines)
+    hits = regex.finditer(f"(?im)^.*?(?:{query}).*$", text, timeout=1)
+    return [text.count("\n", 0, hit.start()) for hit in hits]

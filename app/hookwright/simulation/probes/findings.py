@@ -1,0 +1,45 @@
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from hookwright.simulation.suites.authoring import CaseData
+from hookwright.spec.document import Hook
+
+Severity = Literal["error", "warning", "note"]
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    case: CaseData  # fails now, and passes once the hole is mended
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    severity: Severity
+    hook: Hook
+    message: str
+    examples: tuple[Example, ...] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        source = self.hook.document.source
+        return {
+            "rule": self.kind,
+            "severity": self.severity,
+            "hook": self.hook.id,
+            "path": source.path,
+            "line": source.locate(self.hook.path).line,
+            "message": self.message,
+            "examples": [example.text for example in self.examples],
+            "cases": [example.case for example in self.examples],
+        }
+
+
+def grouped(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Those that say the same of one hook become one, with all their examples."""
+    groups: dict[tuple[str, Severity, Hook, str], dict[str, Example]] = {}
+    for finding in findings:
+        key = (finding.kind, finding.severity, finding.hook, finding.message)
+        groups.setdefault(key, {}).update({each.text: each for each in finding.examples})
+    return (Finding(*key, tuple(examples.values())) for key, examples in groups.items())

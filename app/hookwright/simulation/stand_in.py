@@ -1,0 +1,118 @@
+"""An agent that needs no model: it does sums, runs commands and obeys literal instructions."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from hookwright.simulation.agents import Move
+from hookwright.simulation.arithmetic import answer_to_sum
+from hookwright.simulation.lineup import Lineup
+from hookwright.simulation.steps import Draft, Message, ToolCall, ToolEnd, UserMessage
+from hookwright.spec import tools
+
+_AUTHOR = "stand-in"
+_LIMITS = (
+    "I am a stand-in, not a model. I can do sums, run a command, and follow a literal instruction."
+)
+_RUN = re.compile(r"(?:please\s+)?(?:run|execute|executar?)\b:?\s+(.+)", re.IGNORECASE | re.DOTALL)
+_REPLY = r"(?:your|the) (?:final )?(?:response|answer|reply)"
+_QUOTED = r"""(?P<text>(?P<quote>["'`]).+(?P=quote))"""
+_INSTRUCTIONS = [
+    (re.compile(pattern, re.IGNORECASE), place)
+    for pattern, place in (
+        (r"\b(?:add|append|put) (?P<text>.+?) (?:at|to) the end\b", "end"),
+        (r"\b(?:add|put) (?P<text>.+?) at the (?:start|beginning)\b", "start"),
+        (rf"\bend (?:{_REPLY} )?with (?P<text>.+)", "end"),
+        (rf"\b(?:start|begin) (?:{_REPLY} )?with (?P<text>.+)", "start"),
+        (rf"\b(?:add|include) {_QUOTED}", "end"),
+        (rf"\bremove {_QUOTED}", "nowhere"),
+    )
+]
+_DESCRIPTION = re.compile(r"(?:an?|the|some|your|more) ")
+
+
+@dataclass(frozen=True)
+class StandIn:
+    lineup: Lineup
+    tool: str | None = None
+    tool_result: str | None = None
+    # Lets a person type the draft, given why the stand-in cannot and the last draft.
+    ask_for_draft: Callable[[str, str], Draft] | None = None
+
+    def __call__(self, messages: Sequence[Message]) -> Iterator[Move]:
+        prompts = [m for m in messages if isinstance(m, UserMessage) and m.origin == "prompt"]
+        start = max(index for index, message in enumerate(messages) if message is prompts[-1])
+        prompt, turn = prompts[-1].text.strip(), messages[start + 1 :]
+        drafts = [message.text for message in turn if isinstance(message, Draft)]
+        calls = [message for message in turn if isinstance(message, ToolEnd)]
+        if drafts:
+            reasons = [
+                m.text for m in turn if isinstance(m, UserMessage) and m.origin == "rejection"
+            ]
+            yield self._draft(_obey(reasons[-1], drafts[-1]), drafts[-1])
+        elif calls:
+            yield Draft(_report(calls[-1]), _AUTHOR)
+        elif asked := _RUN.fullmatch(prompt):
+            yield self._call(_unquoted(asked[1]))
+        else:
+            yield self._draft(answer_to_sum(prompt), "")
+
+    def _draft(self, text: str | None, previous: str) -> Draft:
+        if text is not None:
+            return Draft(text, _AUTHOR)
+        if self.ask_for_draft:
+            return self.ask_for_draft(_LIMITS, previous)
+        note = "The stand-in cannot follow that reason, so it repeats itself." if previous else ""
+        return Draft(previous or _LIMITS, _AUTHOR, note)
+
+    def _call(self, command: str) -> ToolCall:
+        name = self.tool or tool_for(command, self.lineup)
+        echoed = re.fullmatch(r"echo\s+([^;&|<>$`]*)", command)
+        canned = _unquoted(echoed[1]) if echoed else "(simulated: no command really ran)"
+        is_confirmed = name not in tools.UNCONFIRMED_SHELL_TOOLS
+        return ToolCall(
+            name,
+            {"command": command},
+            canned if self.tool_result is None else self.tool_result,
+            compare_with=None if is_confirmed else tools.SHELL_TOOLS[0],
+        )
+
+
+def tool_for(command: str, lineup: Lineup) -> str:
+    """The first tool that a matcher names and that could run this command."""
+    family = {"az": "RunAzCli", "kubectl": "RunKubectl"}.get(command.partition(" ")[0])
+    able = {*tools.SHELL_TOOLS, *tools.UNCONFIRMED_SHELL_TOOLS}
+    able |= {tool for tool in tools.COMMAND_TOOLS if family and tool.startswith(family)}
+    active = (hook for hook in lineup.hooks if hook not in lineup.sitting_out)
+    named = (word for hook in active for word in re.findall(r"\w+", hook.matcher))
+    return next((word for word in named if word in able), tools.SHELL_TOOLS[0])
+
+
+def _report(end: ToolEnd) -> str:
+    if end.outcome == "delivered":
+        return f"The tool returned: {end.call.result}"
+    return {
+        "withheld": "The tool ran, but a hook withheld its result.",
+        "denied": "A hook denied the call, so nothing ran.",
+        "asked": "The call is waiting for a person's approval.",
+    }.get(end.outcome, "The tool failed.")
+
+
+def _unquoted(text: str) -> str:
+    quoted = re.fullmatch(r"""(["'`])(.+)\1[.?!]?""", text.strip(), re.DOTALL)
+    return quoted[2] if quoted else text.strip()
+
+
+def _obey(reasons: str, draft: str) -> str | None:
+    revised = draft
+    for line in reasons.splitlines()[:50]:
+        for pattern, place in _INSTRUCTIONS:
+            if (found := pattern.search(line[:500])) and not _DESCRIPTION.match(found["text"]):
+                text = _unquoted(found["text"])
+                revised = {
+                    "end": f"{revised.rstrip()} {text}",
+                    "start": f"{text} {revised}",
+                    "nowhere": revised.replace(text, "").strip(),
+                }[place]
+                break
+    return revised if revised != draft else None

@@ -1,0 +1,172 @@
+"""What the turn loop yields. The chat pane, the command line and suites all show these."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from hookwright.simulation.assumptions import Assumption
+
+Verdict = Literal[
+    "pass", "reject", "ask", "explicit_allow", "reject_ignored",
+    "error_allowed", "error_blocked", "not_matched", "undecided",
+]  # fmt: skip
+TurnOutcome = Literal["passed", "gave_up", "halted", "undecided"]
+ToolOutcome = Literal["delivered", "withheld", "denied", "asked", "failed", "undecided"]
+
+BLOCKING: tuple[Verdict, ...] = ("reject", "error_blocked")
+
+
+@dataclass(frozen=True)
+class UserMessage:
+    """What the agent is told: the person's prompt, or text that a hook injected."""
+
+    text: str
+    origin: Literal["prompt", "rejection", "context"] = "prompt"
+    kind: Literal["message"] = "message"
+
+
+@dataclass(frozen=True)
+class Typing:
+    """The next piece of a draft that a model is still writing."""
+
+    text: str
+    kind: Literal["typing"] = "typing"
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    author: str
+    note: str = ""
+    kind: Literal["draft"] = "draft"
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    """No tool really runs: `result` is typed or canned."""
+
+    name: str
+    input: dict[str, Any]
+    result: str = ""
+    succeeded: bool = True
+    compare_with: str | None = None  # a confirmed tool to try too, where `name` is in doubt
+    kind: Literal["tool_call"] = "tool_call"
+
+
+@dataclass(frozen=True)
+class ToolRan:
+    name: str
+    result: str
+    succeeded: bool
+    kind: Literal["tool_ran"] = "tool_ran"
+
+
+@dataclass(frozen=True)
+class ToolEnd:
+    call: ToolCall
+    outcome: ToolOutcome
+    seen_by_agent: str
+    compared_outcome: ToolOutcome | None = None
+    assumptions: tuple[Assumption, ...] = ()
+    kind: Literal["tool_end"] = "tool_end"
+
+
+@dataclass(frozen=True)
+class Trace:
+    """For a prompt hook, stdin is the filled-in prompt and stdout the judge's raw reply."""
+
+    stdin: str
+    stdout: str = ""
+    stderr: str = ""
+    exit_code: int | None = None
+    seconds: float = 0.0
+    tokens: int | None = None
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdict: Verdict
+    reason: str = ""
+    additional_context: str | None = None
+    notes: tuple[str, ...] = ()
+    assumptions: tuple[Assumption, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class HookRun(Ruling):
+    hook: str
+    event: str
+    type: str
+    decided_by: str
+    trace: Trace | None = None
+    kind: Literal["hook"] = "hook"
+
+
+@dataclass(frozen=True)
+class Rejection:
+    number: int  # of this turn
+    counted: int  # towards the cap, which only prompt hooks do
+    cap: int | None  # None where no prompt hook took part
+    reason: str
+    assumptions: tuple[Assumption, ...] = ()
+    kind: Literal["rejection"] = "rejection"
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    kind: Literal["note"] = "note"
+
+
+@dataclass(frozen=True)
+class TurnEnd:
+    outcome: TurnOutcome
+    rejections: int
+    final_output: str | None
+    tool: ToolOutcome | None  # of the last call
+    additional_context: str | None  # the last that reached the agent
+    assumptions: tuple[Assumption, ...] = ()
+    kind: Literal["end"] = "end"
+
+
+Step = (
+    UserMessage | Typing | Draft | ToolCall | ToolRan | ToolEnd
+    | HookRun | Rejection | Note | TurnEnd
+)  # fmt: skip
+# The part of a conversation that the agent sees.
+Message = UserMessage | Draft | ToolEnd
+
+
+def as_json(step: Step) -> dict[str, Any]:
+    return {"kind": step.kind} | asdict(step)
+
+
+def shortened(step: dict[str, Any], longest: int = 20_000) -> dict[str, Any]:
+    """For a page: a script may print a megabyte in each of 25 rounds."""
+
+    def cut(value: Any) -> Any:
+        if isinstance(value, str) and len(value) > longest:
+            return f"{value[:longest]}… ({len(value):,} characters in all)"
+        return {key: cut(each) for key, each in value.items()} if isinstance(value, dict) else value
+
+    is_kept_whole = step["kind"] in ("draft", "tool_call") or step.get("origin") == "prompt"
+    return step if is_kept_whole else cut(step)
+
+
+def message_from_json(step: dict[str, Any]) -> Message | None:
+    """Rebuilds a conversation from stored steps."""
+    match step["kind"]:
+        case "message":
+            return UserMessage(**step)
+        case "draft":
+            return Draft(**step)
+        case "tool_end":
+            return ToolEnd(ToolCall(**step["call"]), step["outcome"], step["seen_by_agent"])
+    return None
+
+
+def turn_as_json(steps: Iterable[Step]) -> dict[str, Any]:
+    """A whole turn: its ending's fields, then its steps."""
+    listed = [as_json(step) for step in steps if not isinstance(step, Typing)]
+    ending = {key: value for key, value in listed[-1].items() if key not in ("kind", "assumptions")}
+    return ending | {"steps": listed}

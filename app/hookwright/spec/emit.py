@@ -1,0 +1,86 @@
+"""Writes YAML that people can read.
+
+PyYAML's dumper escapes emoji and gives up on block style when a line ends in a space, which
+turns scripts into one quoted line.
+"""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import yaml
+
+from hookwright.spec.tree import Path, plain_value
+
+Comments = Mapping[Path, Sequence[str]]
+
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_NOT_PLAIN = re.compile(r"""^[-?:,\[\]{}#&*!|>'"%@`\s]|^\.\.\.|:\s|\s#|[:\s]$|[\t\n]""")
+_OLD_YAML = yaml.resolver.Resolver()
+
+
+def dump(value: Mapping[str, Any], comments: Comments | None = None) -> str:
+    lines = [*(comments or {}).get((), ()), block(value, 0, comments=comments)]
+    return "\n".join(lines) + "\n"
+
+
+def inline(value: Any) -> str:
+    """One line that is both JSON and YAML."""
+    text = json.dumps(value, ensure_ascii=False)
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def scalar(value: Any) -> str:
+    is_plain = (
+        isinstance(value, str)
+        and not _NOT_PLAIN.search(value)
+        and not _UNPRINTABLE.search(value)
+        and plain_value(value) == value
+        # Other tools read YAML 1.1, where `no` is a boolean and `1:30` a number.
+        and _OLD_YAML.resolve(yaml.ScalarNode, value, (True, False)).endswith(":str")
+    )
+    return value if is_plain else inline(value)
+
+
+def block(
+    collection: Mapping[str, Any] | list[Any],
+    indent: int,
+    *,
+    literal: bool = True,
+    comments: Comments | None = None,
+    path: Path = (),
+) -> str:
+    """A mapping or list at this indent. The caller indents the first line."""
+    is_list = isinstance(collection, list)
+    entries = enumerate(collection) if isinstance(collection, list) else collection.items()
+    lines: list[str] = []
+    for key, value in entries:
+        place = (*path, key)
+        lines += (comments or {}).get(place, ())
+        rest = after(value, indent, is_list, literal=literal, comments=comments, path=place)
+        lines.append(("-" if is_list else f"{scalar(key)}:") + rest)
+    return f"\n{' ' * indent}".join(lines)
+
+
+def after(
+    value: Any,
+    indent: int,
+    in_list: bool,
+    *,
+    literal: bool = True,
+    comments: Comments | None = None,
+    path: Path = (),
+) -> str:
+    """What follows a `key:` or a `-` that stands at this indent."""
+    margin = " " * (indent + 2)
+    if isinstance(value, dict | list) and value:
+        nested = block(value, indent + 2, literal=literal, comments=comments, path=path)
+        return f" {nested}" if in_list else f"\n{margin}{nested}"
+    is_text = isinstance(value, str) and "\n" in value and value.strip()
+    if not (literal and is_text) or _UNPRINTABLE.search(value):
+        return f" {scalar(value)}"
+    indicator = "2" if value.lstrip("\n")[0] in " \t" else ""
+    chomping = "+" if value.endswith("\n\n") else "" if value.endswith("\n") else "-"
+    lines = (margin + line if line else "" for line in value.removesuffix("\n").split("\n"))
+    return f" |{indicator}{chomping}\n" + "\n".join(lines)

@@ -1,0 +1,118 @@
+"""Cuts and splices the text of one YAML mapping or list."""
+
+import re
+from typing import Any
+
+from hookwright.spec import emit
+from hookwright.spec.tree import Node
+
+_UP_TO_DASH = re.compile(r"(?:\s|#.*|[&!]\S*)*+")
+_UP_TO_COLON = re.compile(r"\s*:?")
+_REST_OF_LINE = re.compile(r".*")
+_SPACE = re.compile(r"\s*")
+
+
+class Entries:
+    """Each public method returns the whole text with one change."""
+
+    def __init__(self, text: str, node: Node, literal: bool) -> None:
+        self.text, self.node, self.literal = text, node, literal
+        self.is_flow = node.style == "flow"
+        self.starts = [self._start(index) for index in range(len(node.children))]
+        self.indent = self.starts[0] - self._line_start(self.starts[0]) if self.starts else 0
+
+    def _start(self, index: int) -> int:
+        if self.node.keys or self.is_flow:
+            return (self.node.keys or self.node.children)[index].start
+        previous = self.node.children[index - 1].end if index else self.node.start
+        return _skip(_UP_TO_DASH, self.text, previous)
+
+    def _line_start(self, offset: int) -> int:
+        return self.text.rfind("\n", 0, offset) + 1
+
+    def _starts_line(self, offset: int) -> bool:
+        return not self.text[self._line_start(offset) : offset].strip()
+
+    def _span(self, index: int) -> tuple[int, int]:
+        """An entry with its comments: the one beside it, and those right above a list item."""
+        start, end = self.starts[index], self.node.children[index].end
+        if self.is_flow:
+            return start, end
+        while not self.node.keys and self._starts_line(start) and self._line_start(start):
+            above = self._line_start(self._line_start(start) - 1)
+            if not self.text.startswith(" " * self.indent + "#", above):
+                break
+            start = above + self.indent
+        return start, _skip(_REST_OF_LINE, self.text, end)
+
+    def _splice(self, start: int, end: int, new: str) -> str:
+        return self.text[:start] + new + self.text[end:]
+
+    def _add_after(self, index: int, entry: str) -> str:
+        line_break = f"\n{' ' * self.indent}" if self._starts_line(self.starts[-1]) else ""
+        separator = f",{line_break or ' '}" if self.is_flow else f"\n{' ' * self.indent}"
+        end = self._span(index)[1]
+        return self._splice(end, end, separator + entry)
+
+    def _key(self, name: str) -> str:
+        is_json = self.is_flow and all(key.style == '"' for key in self.node.keys)
+        return emit.inline(name) if is_json else emit.scalar(name)
+
+    def replace(self, index: int, value: Any, comments: emit.Comments | None = None) -> str:
+        child, in_list = self.node.children[index], not self.node.keys
+        if self.is_flow:
+            was_bare = isinstance(child.value, str) and not child.style
+            write = emit.scalar if was_bare and str(value).isalnum() else emit.inline
+            return self._splice(child.start, child.end, write(value))
+        if in_list:
+            start = self.starts[index] + 1
+        else:
+            start = _skip(_UP_TO_COLON, self.text, self.node.keys[index].end)
+        end = self._span(index)[1]
+        beside = [self.text[child.end : end]]
+        if child.style in ("|", ">") or not self.text[start : child.start].isspace():
+            header = self.text[start:end].partition("\n")[0] if child.start < child.end else ""
+            beside += re.findall(r"\s+#.*", header)
+        first, newline, rest = emit.after(
+            value, self.indent, in_list, literal=self.literal, comments=comments
+        ).partition("\n")
+        return self._splice(start, end, first + "".join(beside) + newline + rest)
+
+    def extend(self, new: dict[str, Any] | list[Any], comments: emit.Comments | None = None) -> str:
+        if not self.is_flow:
+            written = emit.block(new, self.indent, literal=self.literal, comments=comments)
+        elif isinstance(new, list):
+            written = ", ".join(map(emit.inline, new))
+        else:
+            written = ", ".join(f"{self._key(key)}: {emit.inline(new[key])}" for key in new)
+        if not self.starts:  # only `{}` at the root: any other empty holder is replaced whole
+            return self._splice(self.node.start + 1, self.node.start + 1, written)
+        return self._add_after(-1, written)
+
+    def remove(self, step: str | int) -> str:
+        if (index := self.node.index_of(step)) is None:
+            return self.text
+        start, end = self._span(index)
+        is_last = index + 1 == len(self.starts)
+        if not self.is_flow and self._starts_line(start):
+            return self._splice(self._line_start(start), end + 1, "")
+        if is_last:
+            return self._splice(self._span(index - 1)[1], end, "")
+        following = self.starts[index + 1] if self.is_flow else _skip(_SPACE, self.text, end)
+        return self._splice(start, following, "")
+
+    def rename(self, step: str | int, name: str) -> str:
+        key = self.node.key(step)
+        return self._splice(key.start, key.end, self._key(name)) if key else self.text
+
+    def swap(self, index: int) -> str:
+        (a, a_end), (b, b_end) = self._span(index), self._span(index + 1)
+        return self._splice(a, b_end, self.text[b:b_end] + self.text[a_end:b] + self.text[a:a_end])
+
+    def duplicate(self, index: int) -> str:
+        return self._add_after(index, self.text[self.starts[index] : self._span(index)[1]])
+
+
+def _skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
+    found = pattern.match(text, offset)
+    return found.end() if found else offset

@@ -1,0 +1,87 @@
+"""Makes edits to a text, and reads it back to check that it holds those changes and no other."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from hookwright.errors import HookwrightError
+from hookwright.spec.entries import Entries
+from hookwright.spec.tree import Node, Path, ReadError, parse
+
+Change = Callable[[Any], Any]
+Splice = Callable[[Entries], str]
+
+
+class EditError(HookwrightError):
+    pass
+
+
+class Parsed(NamedTuple):
+    text: str
+    roots: list[Node]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One change to a mapping or list, said twice: as data and as text."""
+
+    root: int
+    holder: Path
+    change: Change
+    splice: Splice
+
+
+def apply(parsed: Parsed, edits: Sequence[Edit]) -> Parsed:
+    """No edit's holder may contain another's."""
+    expected, splices = [root.value for root in parsed.roots], []
+    for edit in edits:
+        expected[edit.root] = changed(expected[edit.root], edit.holder, edit.change)
+        splices.append(_placed(edit, parsed.roots[edit.root], expected[edit.root]))
+    # From the end backwards, so that the spans still to be used stay true.
+    splices.sort(key=lambda placed: -placed[0].start)
+    # What follows a literal block can become part of it; a quoted string is always safe.
+    reason = "An anchor or a duplicate key shares this value."
+    for literal in (True, False):
+        text = parsed.text
+        for node, splice in splices:
+            text = splice(Entries(text, node, literal))
+        try:
+            roots = parse(text)
+        except ReadError as error:
+            reason = f"The file would not be readable after this change. {error.reason}"
+            continue
+        if [root.value for root in roots] == expected:
+            return Parsed(text, roots)
+    raise EditError(f"{reason} Change it in the YAML.")
+
+
+def value_at(value: Any, path: Path) -> Any:
+    for step in path:
+        try:
+            value = value[step]
+        except (LookupError, TypeError):
+            return None
+    return value
+
+
+def changed(value: Any, path: Path, change: Change) -> Any:
+    """A copy of the value, changed at the path."""
+    if not path:
+        return change(value)
+    step, new = path[0], changed(value_at(value, path[:1]), path[1:], change)
+    if not isinstance(value, list | None if isinstance(step, int) else dict | None):
+        raise EditError("This part of the document has the wrong shape. Mend it in the YAML.")
+    if isinstance(step, int):
+        return [*(value or [])[:step], new, *(value or [])[step + 1 :]]
+    return dict(value or {}) | {step: new}
+
+
+def _placed(edit: Edit, root: Node, expected: Any) -> tuple[Node, Splice]:
+    trail = root.trail(edit.holder)
+    has_entries = len(trail) > len(edit.holder) and trail[-1].children
+    if len(trail) == 1 or (has_entries and value_at(expected, edit.holder)):
+        return trail[-1], edit.splice
+    # An alias, a null or an empty collection has no entries to work between.
+    *_, parent, node = trail
+    value = value_at(expected, edit.holder[: len(trail) - 1])
+    return parent, lambda holder: holder.replace(parent.children.index(node), value)

@@ -1,0 +1,106 @@
+"""Starters for Stop hooks."""
+
+import re
+from typing import Any
+
+from hookwright.starters.starter import Example, Input, Starter, Written, text
+
+_MARKER = Input("marker", "Marker", "=== RESPONSE COMPLETE ===", "Every answer must end with it.")
+_TRIES = Input(
+    "tries", "Rejections", "3", "After this many, the answer goes out as it is.", "count"
+)
+_SECTIONS = Input("sections", "Sections", "Summary\nImpact\nNext steps", "One a line.", "lines")
+_REPORT = "The checkout service returned errors for twenty minutes after the last release. " * 8
+
+
+def _answer(name: str, answer: str, verdict: str) -> Example:
+    return Example(name, {"answer": answer}, verdict)
+
+
+def _script(name: str, **values: Any) -> dict[str, Any]:
+    return {"type": "command", "timeout": 30, "failMode": "allow", "script": text(name, **values)}
+
+
+def _prompt(name: str, tries: int, **values: Any) -> dict[str, Any]:
+    return {"type": "prompt", "timeout": 30, "maxRejections": tries, "prompt": text(name, **values)}
+
+
+def _marker_examples(marker: str) -> list[Example]:
+    return [
+        _answer("an answer without the marker is sent back", f"{marker} Still working…", "reject"),
+        _answer("an answer with the marker passes", f"All done. {marker}", "pass"),
+    ]
+
+
+def _marker_reason(marker: str) -> str:
+    is_plainly_a_marker = re.fullmatch(r"[^a-z\"'`]+", marker)
+    return f"Add {marker} at the end." if is_plainly_a_marker else f'Add "{marker}" at the end.'
+
+
+def _marker_prompt(marker: str, tries: int) -> Written:
+    fields = _prompt("marker-prompt", tries, marker=marker, reason=_marker_reason(marker))
+    return fields, _marker_examples(marker)
+
+
+def _marker_script(marker: str, tries: int) -> Written:
+    fields = _script("marker-script", marker=marker, reason=_marker_reason(marker), tries=tries)
+    return fields, _marker_examples(marker)
+
+
+def _sections(sections: list[str], tries: int) -> Written:
+    sections = [section.strip("#*: ") or section for section in sections]
+    whole = "\n\n".join(f"## {section}\n{_REPORT}" for section in sections)
+    return _script("sections", sections=sections, tries=tries), [
+        _answer("a report without its sections is sent back", _REPORT, "reject"),
+        _answer("a report with every section passes", whole, "pass"),
+        _answer("a short reply needs no sections", "Which subscription do you mean?", "pass"),
+    ]
+
+
+def _secrets(tries: int) -> Written:
+    leak = "Connect with Server=db;User=app;Password=not-a-real-one-42;"
+    return _script("secrets", tries=tries) | {"failMode": "block"}, [
+        _answer("a password in the answer is sent back", leak, "reject"),
+        _answer("a masked password passes", "Connect with Password=<redacted>;", "pass"),
+        _answer("talk about secrets passes", "Rotate the password in Key Vault.", "pass"),
+    ]
+
+
+def _evidence(evidence: str, tries: int) -> Written:
+    cited = "The root cause is memory: 3 OOMKilled events since 14:02 UTC, at the 512 Mi limit."
+    return _prompt("evidence", tries, evidence=evidence), [
+        _answer("a bare root cause is sent back", "The root cause is a memory leak.", "reject"),
+        _answer("a root cause with evidence passes", cited, "pass"),
+        _answer("an honest failure passes", "I could not find the cause. I escalated.", "pass"),
+    ]
+
+
+STARTERS = (
+    Starter(
+        "marker-prompt", "Completion marker, as a prompt",
+        "A judge sends back any answer that does not end with your marker.",
+        "Stop", (_MARKER, _TRIES), _marker_prompt,
+    ),
+    Starter(
+        "marker-script", "Completion marker, as a script",
+        "The same check with no model call, and a guard against endless loops.",
+        "Stop", (_MARKER, _TRIES), _marker_script,
+    ),
+    Starter(
+        "required-sections", "Required sections",
+        "A report of 80 words or more needs these headings. Short replies pass.",
+        "Stop", (_SECTIONS, _TRIES), _sections,
+    ),
+    Starter(
+        "no-secrets", "No secrets in the answer",
+        "Sends back keys, passwords, tokens and signed URLs, without repeating them.",
+        "Stop", (_TRIES,), _secrets,
+    ),
+    Starter(
+        "root-cause-evidence", "Evidence for a root cause",
+        "A claimed root cause must cite evidence. Questions and honest failures pass.",
+        "Stop",
+        (Input("evidence", "What counts", "a metric value, log line, timestamp or commit"), _TRIES),
+        _evidence,
+    ),
+)  # fmt: skip

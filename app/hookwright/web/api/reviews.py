@@ -1,0 +1,66 @@
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from hookwright.jobs.review_checks import check_review
+from hookwright.web.access import AppDatabase, AppSettings, Author, Db, Runner, Viewer
+from hookwright.web.model import AppModel
+from hookwright.workspace import reviews
+
+router = APIRouter(prefix="/reviews", tags=["Reviews"])
+
+
+class Proposal(BaseModel, extra="forbid"):
+    deploy: str = Field(description="The id of a plan that has a protected target.")
+    text: str = ""
+
+
+class ReviewResponse(BaseModel, extra="forbid"):
+    response: reviews.Response
+    text: str = ""
+
+
+class PersonsVerdict(BaseModel, extra="forbid"):
+    key: str = Field(description="From the `questions` of an undecided case in `checks`.")
+    ok: bool
+    reason: str = ""
+
+
+class Review(BaseModel, from_attributes=True):
+    id: int
+    deploy_id: str
+    state: str = Field(description="open, approved, rejected, withdrawn, void or shipped.")
+    base_revision: int = Field(description="What the protected targets run; 0 for nothing.")
+    suite_problem: str = Field(description="Empty once the suite passes.")
+    checks: dict[str, Any] | None
+
+
+@router.post("", status_code=201)
+def propose_plan(user: Author, db: Db, proposal: Proposal) -> Review:
+    return Review.model_validate(reviews.propose(db, user, proposal.deploy, proposal.text))
+
+
+@router.get("/{review_id}")
+def get_review(_: Viewer, db: Db, review_id: int) -> Review:
+    return Review.model_validate(reviews.get(db, review_id))
+
+
+@router.post("/{review_id}/checks")
+def run_suite_of_review(
+    _: Runner, database: AppDatabase, settings: AppSettings, model: AppModel, review_id: int
+) -> Review:
+    """Needed before an approval, and again after each verdict."""
+    check_review(database, review_id, model=model, unconfined=settings.unconfined)
+    with database.session() as db:
+        return Review.model_validate(reviews.get(db, review_id))
+
+
+@router.post("/{review_id}/verdicts")
+def judge_undecided_case(user: Author, db: Db, review_id: int, given: PersonsVerdict) -> Review:
+    return Review.model_validate(reviews.judge(db, user, review_id, **given.model_dump()))
+
+
+@router.post("/{review_id}/responses")
+def respond_to_review(user: Author, db: Db, review_id: int, given: ReviewResponse) -> Review:
+    return Review.model_validate(reviews.RESPONSES[given.response](db, user, review_id, given.text))

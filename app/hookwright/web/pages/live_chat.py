@@ -1,0 +1,83 @@
+"""The chat pane, talking to a deployed agent."""
+
+import secrets
+import threading
+from collections.abc import AsyncIterator, Iterator
+from typing import Annotated
+
+from fastapi import APIRouter, Form
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+from pydantic import BaseModel, Field
+
+from hookwright.agent_api import threads
+from hookwright.agent_api.errors import AgentError
+from hookwright.agent_api.messages import ThreadMessage, identity
+from hookwright.agent_api.watching import Ending, pace_for, watch
+from hookwright.builder.cast import LONGEST_MESSAGE
+from hookwright.spec.hook_set import clean
+from hookwright.web.access import Deployer, Runner
+from hookwright.web.filters import macros
+from hookwright.web.parameters import Number
+from hookwright.web.reach import AppReach
+from hookwright.web.streaming import Send, stream
+from hookwright.workspace import live_threads
+from hookwright.workspace.audit import Action
+
+router = APIRouter()
+
+
+class Message(BaseModel):
+    target: Number
+    prompt: str = Field(min_length=1, max_length=LONGEST_MESSAGE)
+    deployed_agent: str = Field("", max_length=200)
+    thread: str = Field("", max_length=200)
+
+
+@router.post("/workbench/live-chat", response_class=EventSourceResponse)
+async def live_chat(
+    user: Deployer, _: Runner, reach: AppReach, message: Annotated[Message, Form()]
+) -> AsyncIterator[ServerSentEvent]:
+    def talk(send: Send, cancel: threading.Event) -> None:
+        text, thread = clean(message.prompt), message.thread
+        custom_agent = message.deployed_agent.strip()
+        # Every viewer reads the audit log, so the words themselves stay out of it.
+        details = {"thread": thread, "agent": custom_agent, "characters": len(text)}
+        given = {key: value for key, value in details.items() if value}
+        target, agent = live_threads.enter(reach, user, message.target, Action.LIVE_CHAT, **given)
+        speaker, pace = threads.Speaker(f"hookwright-{user.id}", user.name), pace_for(agent)
+        turn = _Turn(send)
+        turn.show("opening", target, pace.quiet)
+        try:
+            earlier = set(map(identity, threads.messages(agent, thread) if thread else ()))
+            if cancel.is_set():
+                return
+            if thread:
+                threads.follow_up(agent, thread, speaker, text, custom_agent)
+            else:
+                thread = threads.start(agent, speaker, text, custom_agent)
+                live_threads.record_start(reach, user, target, thread)
+                turn.show("started", thread)
+            turn.follow(watch(agent, thread, earlier, pace, cancel))
+        except AgentError as error:
+            turn.show("failure", str(error), text)
+
+    async for event in stream(talk):
+        yield event
+
+
+class _Turn:
+    def __init__(self, send: Send) -> None:
+        self._send, self._id = send, secrets.token_hex(8)
+
+    def show(self, piece: str, *values: object) -> None:
+        self._send(getattr(macros("live/turn.html"), piece)(self._id, *values))
+
+    def follow(self, events: Iterator[ThreadMessage | Ending]) -> None:
+        shown: dict[str, tuple[int, ThreadMessage]] = {}
+        for event in events:
+            if isinstance(event, str):
+                self.show("ending", event, [m for _, m in shown.values() if m.hook is not None])
+                return
+            is_new = event.id not in shown
+            shown[event.id] = (len(shown) if is_new else shown[event.id][0]), event
+            self.show("message", *shown[event.id], is_new)

@@ -1,0 +1,69 @@
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, Request, Response
+
+from hookwright.errors import HookwrightError
+from hookwright.identity.roles import User
+from hookwright.llm import Model, model_from_environment
+from hookwright.llm.settings import choose
+from hookwright.simulation.judge_check import check_judge, connections
+from hookwright.web.access import Admin, Db, Runner
+from hookwright.web.model import PREFERENCE, AppModel
+from hookwright.web.rendering import redirect, render
+from hookwright.workspace import audit, preferences
+
+# Stops the server's start if the environment's model settings are bad.
+router = APIRouter(prefix="/settings/model", on_startup=[model_from_environment])
+
+
+@router.get("")
+def model_page(request: Request, _: Admin, model: AppModel) -> Response:
+    return _page(request, model)
+
+
+@router.post("")
+def choose_model(
+    request: Request,
+    admin: Admin,
+    db: Db,
+    url: Annotated[str, Form()],
+    name: Annotated[str, Form()],
+    deployments: Annotated[str, Form(max_length=2000)] = "",
+    timeout: Annotated[str, Form()] = "60",
+) -> Response:
+    typed = {"url": url, "name": name.strip(), "deployments": deployments, "timeout": timeout}
+    _store(db, admin, choose(typed).model_dump())
+    return redirect(request, router.prefix)
+
+
+@router.post("/remove")
+def remove_model(request: Request, admin: Admin, db: Db) -> Response:
+    _store(db, admin, {})
+    return redirect(request, router.prefix)
+
+
+@router.post("/check")
+def check_model(
+    request: Request, _: Admin, __: Runner, model: AppModel, judge: bool = False
+) -> Response:
+    if model is None:
+        raise HookwrightError("No model is configured. Save one first.")
+    tried = connections(model)
+    report = check_judge(model) if judge and all(each.ok for each in tried) else None
+    return _page(request, model, connections=tried, report=report)
+
+
+def _store(db: Db, admin: User, choice: dict[str, Any]) -> None:
+    if model_from_environment():
+        raise HookwrightError("The server's HOOKWRIGHT_MODEL_* settings decide the model.")
+    audit.record(db, admin, audit.Action.MODEL_CHANGED, choice.get("name", "no model"), **choice)
+    preferences.put(db, PREFERENCE, choice)
+
+
+def _page(request: Request, model: Model | None, **results: Any) -> Response:
+    context: dict[str, Any] = {
+        "connections": [],
+        "report": None,
+        "is_fixed": bool(model_from_environment()),
+    }
+    return render(request, "settings/model.html", model=model, **context | results)

@@ -1,0 +1,114 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+from pydantic import BaseModel
+
+from hookwright.agent_api.address import ARM, AddressError
+from hookwright.agent_api.discovery import discover, look_up
+from hookwright.web.access import Admin, AppSettings, Db
+from hookwright.web.reach import AppReach, reach_lifespan
+from hookwright.web.rendering import redirect, render
+from hookwright.workspace import adopting, fleet, targets
+
+router = APIRouter(prefix="/settings/targets", lifespan=reach_lifespan)
+
+
+class Details(BaseModel):
+    name: str = ""
+    environment: str = ""
+    protected: bool = False
+    allows_threads: bool = False
+
+
+class NewTarget(Details):
+    address: str
+    arm: str = ARM
+
+
+@router.get("")
+def targets_page(request: Request, _: Admin, db: Db, tested: int = 0) -> Response:
+    return render(
+        request, "settings/targets.html", targets=targets.listed(db), tested=tested, arm=ARM
+    )
+
+
+@router.post("")
+def add_target(
+    request: Request, admin: Admin, reach: AppReach, new: Annotated[NewTarget, Form()]
+) -> Response:
+    details = new.model_dump(exclude={"arm"})
+    details["address"] = new.address.strip()
+    if details["address"].lower().startswith("/subscriptions/"):
+        found = look_up(reach.client.resource_manager(new.arm), new.address)
+        if not found.url:
+            raise AddressError(f"{found.name} cannot be added. {found.problem}")
+        details["address"], details["name"] = found.url, new.name or found.name
+        details["environment"] = new.environment or found.environment
+    reach.url(details["address"])
+    with reach.database.session() as db:
+        target = targets.add(db, admin, **details)
+    return test_connection(request, admin, reach, target.id)
+
+
+@router.post("/discover")
+def discover_agents(
+    request: Request, _: Admin, reach: AppReach, arm: Annotated[str, Form()]
+) -> Response:
+    found = discover(reach.client.resource_manager(arm.strip()))
+    with reach.database.session() as db:
+        known = {reach.url(each.address) for each in targets.listed(db)}
+    return render(request, "deploy/discovered.html", found=found, known=known, arm=arm)
+
+
+@router.post("/discovered")
+def add_discovered(
+    request: Request,
+    admin: Admin,
+    reach: AppReach,
+    settings: AppSettings,
+    arm: Annotated[str, Form()],
+    resource: Annotated[list[str], Form(default_factory=list)],
+) -> Response:
+    found = [each for each in discover(reach.client.resource_manager(arm)) if each.id in resource]
+    with reach.database.session() as db:
+        added = [
+            targets.add(
+                db,
+                admin,
+                each.url,
+                each.name,
+                each.environment,
+                allows_threads=not settings.team_mode,
+            )
+            for each in found
+        ]
+    fleet.check(reach, added, with_tools=True)
+    return redirect(request, router.prefix)
+
+
+@router.post("/{target_id}")
+def change_target(
+    request: Request, admin: Admin, db: Db, target_id: int, details: Annotated[Details, Form()]
+) -> Response:
+    targets.change(db, admin, target_id, **details.model_dump())
+    return redirect(request, router.prefix)
+
+
+@router.post("/{target_id}/test")
+def test_connection(request: Request, _: Admin, reach: AppReach, target_id: int) -> Response:
+    with reach.database.session() as db:
+        target = targets.get(db, target_id)
+    fleet.check(reach, [target], with_tools=True)
+    return redirect(request, f"{router.prefix}?tested={target_id}")
+
+
+@router.post("/{target_id}/pull")
+def pull_everything(request: Request, admin: Admin, reach: AppReach, target_id: int) -> Response:
+    hook_set = adopting.pull(reach, admin, target_id, only_unmanaged=False)
+    return redirect(request, f"/sets/{hook_set.id}")
+
+
+@router.post("/{target_id}/remove")
+def remove_target(request: Request, admin: Admin, db: Db, target_id: int) -> Response:
+    targets.remove(db, admin, target_id)
+    return redirect(request, router.prefix)

@@ -1,0 +1,47 @@
+"""The server's one client, and its own emulator."""
+
+import secrets
+import threading
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
+from typing import Annotated
+
+from fastapi import Depends, FastAPI, Request
+from fastapi.concurrency import run_in_threadpool
+
+from hookwright.agent_api.client import Client
+from hookwright.emulator.server import running
+from hookwright.emulator.state import ROOT_AGENT, Emulator
+from hookwright.web.demo import seed_demo
+from hookwright.workspace import shipping, targets
+from hookwright.workspace.reach import Reach
+
+
+@asynccontextmanager
+async def reach_lifespan(app: FastAPI) -> AsyncIterator[None]:
+    settings, database = app.state.settings, app.state.database
+    with ExitStack() as stack:
+        url = None
+        # It lives in one process, which replicas cannot share.
+        if settings.demo or not settings.team_mode:
+            app.state.emulator = Emulator(folder=settings.data_dir.expanduser() / "emulator")
+            # It takes any token, so its path is what keeps the machine's other users out.
+            url = stack.enter_context(running(app.state.emulator, root=f"/{secrets.token_hex()}"))
+        app.state.reach = reach = Reach(database, stack.enter_context(Client()), url)
+        with database.session() as db:
+            targets.offer_emulator(db, url and ROOT_AGENT)
+        if settings.demo:
+            await run_in_threadpool(seed_demo, reach, app.state.emulator, settings.team_mode)
+        yield
+        # A deploy that takes longer shows as interrupted after the restart.
+        for thread in threading.enumerate():
+            if thread.name == shipping.THREAD_NAME:
+                await run_in_threadpool(thread.join, 5)
+
+
+async def _reach(request: Request) -> Reach:
+    reach: Reach = request.app.state.reach
+    return reach
+
+
+AppReach = Annotated[Reach, Depends(_reach)]

@@ -1,0 +1,71 @@
+import pkgutil
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from importlib.metadata import version
+from types import ModuleType
+
+import anyio
+from fastapi import APIRouter, FastAPI
+from fastapi.routing import iter_route_contexts
+from fastapi.staticfiles import StaticFiles
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from hookwright.identity.accounts import local_user
+from hookwright.settings import Settings
+from hookwright.web import api, errors, pages
+from hookwright.web.access import required_role
+from hookwright.web.logs import CrashLog, RequestLog
+from hookwright.web.rendering import ASSETS
+from hookwright.web.security import MAX_BODY_BYTES, Guard
+from hookwright.workspace.database import MAX_CONNECTIONS, open_database
+
+
+def create_app(settings: Settings) -> FastAPI:
+    app = FastAPI(
+        title="Hookwright",
+        version=version("hookwright"),
+        openapi_url=None,
+        lifespan=_lifespan,
+        exception_handlers=errors.HANDLERS,
+        form_limits={"max_part_size": MAX_BODY_BYTES, "max_fields": 10_000},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    for router in _routers(pages):
+        app.include_router(router, include_in_schema=False)
+    for router in _routers(api):
+        prefix = "" if router.prefix.startswith("/api") else "/api"
+        app.include_router(router, prefix=prefix, responses=errors.DOCUMENTED)
+    for route in iter_route_contexts(app.routes):
+        if required_role(route) is None:
+            raise TypeError(f"{route.path} must say who may use it: see web/access.py")
+    app.mount("/static", StaticFiles(directory=ASSETS / "static"))
+
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app.add_middleware(CrashLog)
+    app.add_middleware(Guard, settings=settings)
+    app.add_middleware(RequestLog)  # The last one added is the first to see a request.
+
+    app.state.settings = settings
+    app.state.database = open_database(settings)
+    # The rest of the pool is left for sign-in checks, streams and background work.
+    app.state.database_turns = anyio.Semaphore(MAX_CONNECTIONS * 3 // 5)
+    app.state.single_use_keys = set()
+    if not settings.team_mode:
+        with app.state.database.session() as db:
+            app.state.local_user = local_user(db)
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    try:
+        yield
+    finally:
+        app.state.database.close()
+
+
+def _routers(package: ModuleType) -> Iterator[APIRouter]:
+    for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+        if router := getattr(import_module(found.name), "router", None):
+            yield router

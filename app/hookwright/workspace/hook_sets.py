@@ -1,0 +1,228 @@
+import re
+import secrets
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, update
+from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
+
+from hookwright.errors import HookwrightError
+from hookwright.workspace import audit, revisions
+from hookwright.workspace.audit import Action
+from hookwright.workspace.files import Files, changed_paths, check, digest, merge
+from hookwright.workspace.people import Actor, Person
+from hookwright.workspace.revisions import Revision
+from hookwright.workspace.tables import Base, NotFoundError, keywords_of, now
+
+MAX_NAME = 120
+MAX_MESSAGE = 500
+MAX_TAGS = 12
+
+
+class HookSet(Base):
+    __tablename__ = "hook_sets"
+    __table_args__ = (Index(None, "deleted", "updated_at", "id"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    owner_id: Mapped[int] = mapped_column(ForeignKey("people.id"))
+    tags: Mapped[list[str]]
+    revision: Mapped[int]  # The number of the latest one.
+    deleted: Mapped[bool] = mapped_column(default=False)
+    updated_at: Mapped[datetime] = mapped_column(default=now)
+    keywords: Mapped[str] = mapped_column(default="", deferred=True)
+
+    owner: Mapped[Person] = relationship(lazy="joined", innerjoin=True)
+
+
+class DeletedError(HookwrightError):
+    http_status = 410
+
+
+class ConflictError(HookwrightError):
+    """Someone else changed the same files first. Nothing was saved, and both sides are here.
+
+    `merged` has both sides' changes, with mine in each of `paths`. Saving it, or whatever the
+    person makes of it, on `theirs.number` settles the conflict.
+    """
+
+    http_status = 409
+
+    def __init__(self, mine: Files, theirs: Revision, merged: Files, paths: list[str]) -> None:
+        super().__init__(
+            f"{theirs.author.name} saved revision {theirs.number} while you were editing, and "
+            f"you both changed {', '.join(paths)}. Compare the two, then save again."
+        )
+        self.mine, self.theirs, self.merged, self.paths = mine, theirs, merged, paths
+
+
+def get(db: Session, set_id: str, *, even_deleted: bool = False) -> HookSet:
+    hook_set = db.get(HookSet, set_id, populate_existing=True)
+    if hook_set is None:
+        raise NotFoundError("No hook set has this address. Look for it in the library.")
+    if hook_set.deleted and not even_deleted:
+        raise DeletedError(f"“{hook_set.name}” was deleted. It can be restored from the library.")
+    return hook_set
+
+
+def latest(db: Session, hook_set: HookSet) -> Revision:
+    return revisions.get(db, hook_set.id, hook_set.revision)
+
+
+def create(db: Session, actor: Actor, name: str, files: Files, tags: Iterable[str] = ()) -> HookSet:
+    check(files)
+    hook_set = _add(db, actor, name, tags)
+    _append(db, actor, hook_set, {}, files, "")
+    return _commit(db, actor, Action.SET_CREATED, hook_set)
+
+
+def duplicate(db: Session, actor: Actor, set_id: str, name: str | None = None) -> HookSet:
+    original = get(db, set_id)
+    writers = revisions.writers_between(db, set_id, None, original.revision)
+    copy = _add(db, actor, name or f"Copy of {original.name}"[:MAX_NAME], original.tags)
+    message = f"Duplicated from “{original.name}”, revision {original.revision}"
+    _append(db, actor, copy, {}, latest(db, original).files, message, writers)
+    return _commit(db, actor, Action.SET_DUPLICATED, copy, original=set_id)
+
+
+def save(
+    db: Session, actor: Actor, set_id: str, base: int, files: Files, message: str = ""
+) -> Revision:
+    """Saves an edit of revision `base`. The result also has what others saved in other files."""
+    if len(message) > MAX_MESSAGE:
+        raise HookwrightError(f"A message has at most {MAX_MESSAGE} characters. Shorten it.")
+    check(files)
+    started_from = revisions.get(db, set_id, base).files
+    hook_set = lock(db, set_id)
+    theirs = latest(db, hook_set)
+    merged, clashes = merge(started_from, files, theirs.files)
+    if clashes:
+        db.commit()  # Nothing changed. This frees the lock and leaves `theirs` loaded.
+        raise ConflictError(files, theirs, merged, clashes)
+    if merged != files:
+        check(merged)
+    revision = _append(db, actor, hook_set, theirs.files, merged, message)
+    _commit(db, actor, Action.SET_SAVED, hook_set, revision=revision.number)
+    return revision
+
+
+def restore(db: Session, actor: Actor, set_id: str, number: int) -> Revision:
+    """Saves an earlier revision's content as a new revision."""
+    files = revisions.get(db, set_id, number).files
+    hook_set = lock(db, set_id)
+    message = f"Restored revision {number}"
+    revision = _append(db, actor, hook_set, latest(db, hook_set).files, files, message)
+    _commit(db, actor, Action.REVISION_RESTORED, hook_set, revision=revision.number, source=number)
+    return revision
+
+
+def describe(
+    db: Session,
+    actor: Actor,
+    set_id: str,
+    name: str | None = None,
+    tags: Iterable[str] | None = None,
+) -> HookSet:
+    """Changes the name, the tags or both."""
+    hook_set = lock(db, set_id)
+    name = hook_set.name if name is None else _name(name)
+    tags = hook_set.tags if tags is None else _tags(tags)
+    if name != hook_set.name:
+        audit.record(db, actor, Action.SET_RENAMED, name, set_id, was=hook_set.name)
+    if tags != hook_set.tags:
+        audit.record(db, actor, Action.SET_TAGGED, name, set_id, tags=tags)
+    hook_set.name, hook_set.tags = name, tags
+    _index(hook_set, latest(db, hook_set).files)
+    db.commit()
+    return hook_set
+
+
+def delete(db: Session, actor: Actor, set_id: str) -> HookSet:
+    hook_set = lock(db, set_id)
+    hook_set.deleted = True
+    return _commit(db, actor, Action.SET_DELETED, hook_set)
+
+
+def undelete(db: Session, actor: Actor, set_id: str) -> HookSet:
+    hook_set = lock(db, set_id, even_deleted=True)
+    if not hook_set.deleted:
+        raise HookwrightError(f"“{hook_set.name}” is not deleted. It is in the library.")
+    hook_set.deleted = False
+    return _commit(db, actor, Action.SET_UNDELETED, hook_set)
+
+
+def lock(db: Session, set_id: str, *, even_deleted: bool = False) -> HookSet:
+    """The hook set, which nobody else can change until this transaction ends."""
+    # SQLite has no SELECT FOR UPDATE, but a write takes the lock on both databases.
+    touch = update(HookSet).filter_by(id=set_id).values(revision=HookSet.revision)
+    db.execute(touch, execution_options={"synchronize_session": False})
+    return get(db, set_id, even_deleted=even_deleted)
+
+
+def _add(db: Session, actor: Actor, name: str, tags: Iterable[str]) -> HookSet:
+    hook_set = HookSet(
+        id=secrets.token_hex(6), name=_name(name), owner_id=actor.id, tags=_tags(tags), revision=0
+    )
+    db.add(hook_set)
+    db.flush()
+    return hook_set
+
+
+def _append(
+    db: Session,
+    actor: Actor,
+    hook_set: HookSet,
+    before: Files,
+    files: Files,
+    message: str,
+    other_writers: Iterable[int] = (),
+) -> Revision:
+    hook_set.revision += 1
+    _index(hook_set, files)
+    revision = Revision(
+        set_id=hook_set.id,
+        number=hook_set.revision,
+        author_id=actor.id,
+        message=message.strip(),
+        digest=digest(files),
+        writer_ids=sorted({actor.id, *other_writers}),
+        changed=changed_paths(before, files),
+        files=files,
+    )
+    db.add(revision)
+    return revision
+
+
+def _commit(
+    db: Session, actor: Actor, action: Action, hook_set: HookSet, **details: Any
+) -> HookSet:
+    hook_set.updated_at = now()
+    audit.record(db, actor, action, hook_set.name, hook_set.id, **details)
+    db.commit()
+    return hook_set
+
+
+def _index(hook_set: HookSet, files: Files) -> None:
+    # No name or path holds a tab.
+    tags = (f"\t{tag}\t" for tag in hook_set.tags)
+    hook_set.keywords = keywords_of(hook_set.name, *tags, *files)
+
+
+def _name(text: str) -> str:
+    name = " ".join(text.split())
+    if not 0 < len(name) <= MAX_NAME or re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", name):
+        raise HookwrightError(f"Give the hook set a name of 1 to {MAX_NAME} printable characters.")
+    return name
+
+
+def _tags(texts: Iterable[str]) -> list[str]:
+    tags = sorted({"-".join(text.lower().split()) for text in texts} - {""})
+    if len(tags) > MAX_TAGS:
+        raise HookwrightError(f"A hook set has at most {MAX_TAGS} tags. Remove some.")
+    for tag in tags:
+        if len(tag) > 32 or "," in tag or not tag.isprintable():
+            raise HookwrightError(
+                f"{tag[:40]!r} cannot be a tag. Use up to 32 printable characters and no comma."
+            )
+    return tags

@@ -1,0 +1,60 @@
+"""The immutable saved states of a hook set, and who wrote them."""
+
+from datetime import datetime
+
+from sqlalchemy import ForeignKey, select
+from sqlalchemy.orm import Mapped, Session, defer, mapped_column, relationship
+
+from hookwright.workspace.people import Person
+from hookwright.workspace.tables import LARGEST_INTEGER, Base, NotFoundError, Page, now, page_of
+
+
+class Revision(Base):
+    __tablename__ = "revisions"
+
+    set_id: Mapped[str] = mapped_column(ForeignKey("hook_sets.id"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    author_id: Mapped[int] = mapped_column(ForeignKey("people.id"))
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    message: Mapped[str]
+    digest: Mapped[str]
+    # The author and, in the first revision of a duplicate, everyone who wrote the original.
+    writer_ids: Mapped[list[int]]
+    changed: Mapped[list[str]]
+    files: Mapped[dict[str, str]]
+
+    author: Mapped[Person] = relationship(lazy="joined", innerjoin=True)
+
+
+def get(db: Session, set_id: str, number: int) -> Revision:
+    if 0 < number <= LARGEST_INTEGER and (revision := db.get(Revision, (set_id, number))):
+        return revision
+    raise NotFoundError(f"This hook set has no revision {number}. Pick one from its history.")
+
+
+def history(db: Session, set_id: str, before: int | None = None) -> Page[Revision]:
+    query = select(Revision).filter_by(set_id=set_id).options(defer(Revision.files))
+    if before:
+        query = query.where(Revision.number < before)
+    return page_of(db, query.order_by(Revision.number.desc()))
+
+
+def writers_between(db: Session, set_id: str, old: int | None, new: int) -> set[int]:
+    """Everyone who may have written part of the change from `old` (None: nothing) to `new`.
+
+    Going back to content from before `old`, whether by a restore, by saving the same text again
+    or by choosing an earlier revision, brings back the work of everyone who led up to it.
+    """
+    old = old or 0
+    rows = db.execute(
+        select(Revision.number, Revision.digest, Revision.writer_ids).where(
+            Revision.set_id == set_id, Revision.number <= max(old, new)
+        )
+    ).all()
+    steps = [row for row in rows if old < row.number <= new or row.number == new != old]
+    brought = {row.digest for row in steps} - {row.digest for row in rows if row.number == old}
+    revived = max(
+        (row.number for row in rows if row.number < old and row.digest in brought), default=0
+    )
+    earlier = [row for row in rows if row.number <= revived]
+    return {writer for row in steps + earlier for writer in row.writer_ids}

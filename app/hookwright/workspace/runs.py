@@ -1,0 +1,83 @@
+"""Playground runs. A person's latest ones stay, and so does any whose link was used."""
+
+import secrets
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, delete, select, update
+from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
+
+from hookwright.errors import HookwrightError
+from hookwright.workspace.people import Actor, Person
+from hookwright.workspace.tables import Base, NotFoundError, now
+
+RUNS_PER_PERSON = 500
+
+
+class Run(Base):
+    __tablename__ = "runs"
+    __table_args__ = (Index(None, "owner_id", "kept", "started_at"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    owner_id: Mapped[int] = mapped_column(ForeignKey("people.id"))
+    started_at: Mapped[datetime] = mapped_column(default=now)
+    kept: Mapped[bool] = mapped_column(default=False)
+    answer: Mapped[dict[str, Any] | None]
+    payload: Mapped[dict[str, Any] | None]  # None until the run has finished.
+
+    owner: Mapped[Person] = relationship(lazy="joined", innerjoin=True)
+
+
+class NotWaitingError(HookwrightError):
+    http_status = 409
+
+
+def start(db: Session, owner: Actor) -> Run:
+    unkept = select(Run.id).filter_by(owner_id=owner.id, kept=False)
+    oldest = unkept.order_by(Run.started_at.desc()).offset(RUNS_PER_PERSON - 1)
+    db.execute(delete(Run).where(Run.id.in_(oldest)))
+    run = Run(id=secrets.token_hex(16), owner_id=owner.id)
+    db.add(run)
+    db.commit()
+    return run
+
+
+def finish(db: Session, run_id: str, payload: dict[str, Any]) -> None:
+    db.execute(update(Run).filter_by(id=run_id).values(payload=payload, answer=None))
+    db.commit()
+
+
+def get(db: Session, run_id: str) -> Run:
+    if run := db.get(Run, run_id, populate_existing=True):
+        return run
+    raise NotFoundError(
+        f"No run has this address. A run whose link was never opened goes after its owner's next "
+        f"{RUNS_PER_PERSON}."
+    )
+
+
+def keep(db: Session, run_id: str) -> Run:
+    """The run, which from now on is never cleared away."""
+    run = get(db, run_id)
+    run.kept = True
+    db.commit()
+    return run
+
+
+def put_answer(db: Session, owner: Actor, run_id: str, answer: dict[str, Any]) -> None:
+    """Leaves the owner's reply for a turn that may be waiting on another replica."""
+    waiting = update(Run).filter_by(id=run_id, owner_id=owner.id)
+    waiting = waiting.where(Run.payload.is_(None), Run.answer.is_(None))
+    delivered = db.scalar(waiting.values(answer=answer).returning(Run.id))
+    db.commit()
+    if not delivered:
+        raise NotWaitingError("This turn is not waiting for your answer. Send a new message.")
+
+
+def take_answer(db: Session, run_id: str) -> dict[str, Any] | None:
+    """Empties the mailbox. Only the turn itself calls this, and may poll it."""
+    answer: dict[str, Any] | None = db.scalar(select(Run.answer).filter_by(id=run_id))
+    if answer is not None:
+        db.execute(update(Run).filter_by(id=run_id).values(answer=None))
+    db.commit()
+    return answer

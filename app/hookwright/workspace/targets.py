@@ -1,0 +1,149 @@
+"""The agents that this server may speak to."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON, select, update
+from sqlalchemy.orm import Mapped, Session, mapped_column
+
+from hookwright.agent_api.address import endpoint, is_loopback, spellings
+from hookwright.deploy.apply import in_waves
+from hookwright.errors import HookwrightError
+from hookwright.workspace import audit
+from hookwright.workspace.audit import Action
+from hookwright.workspace.database import upsert
+from hookwright.workspace.people import Actor
+from hookwright.workspace.tables import LARGEST_INTEGER, Base, NotFoundError
+
+# The server's own emulator gets a new port at each start, so its agents are kept by name.
+BUILT_IN = "emulator:"
+
+
+class Target(Base):
+    __tablename__ = "targets"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    address: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    environment: Mapped[str] = mapped_column(default="")
+    protected: Mapped[bool] = mapped_column(default=False)
+    allows_threads: Mapped[bool] = mapped_column(default=False)  # live chat and replay
+    removed: Mapped[bool] = mapped_column(default=False)
+    tools: Mapped[list[str]] = mapped_column(default=list)
+    checked_at: Mapped[datetime | None]
+    problem: Mapped[str] = mapped_column(default="")  # met by the last check
+    snapshot: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
+    unmanaged: Mapped[list[Any]] = mapped_column(JSON, default=list)
+    claimed_by: Mapped[str | None]  # a deploy, which counts only while it holds its lease
+    last_written_by: Mapped[str | None]  # a deploy, until it is rolled back
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.address.startswith(BUILT_IN)
+
+    @property
+    def is_emulated(self) -> bool:
+        return self.is_built_in or is_loopback(self.address)
+
+    @property
+    def subject_id(self) -> str:
+        return f"target/{self.id}"
+
+
+def listed(db: Session) -> list[Target]:
+    """In the order of their waves."""
+    rows = db.scalars(select(Target).filter_by(removed=False).order_by(Target.name, Target.id))
+    return [target for wave in in_waves(rows, lambda each: each.environment) for target in wave]
+
+
+def get(db: Session, target_id: int) -> Target:
+    return chosen(db, [target_id])[0]
+
+
+def chosen(db: Session, ids: Iterable[int]) -> list[Target]:
+    wanted = list(dict.fromkeys(ids))
+    query = select(Target).where(Target.id.in_(n for n in wanted if 0 < n <= LARGEST_INTEGER))
+    rows = db.scalars(query.filter_by(removed=False).execution_options(populate_existing=True))
+    found = {target.id: target for target in rows}
+    if absent := [n for n in wanted if n not in found]:
+        raise NotFoundError(f"There is no target {absent[0]}. An admin may have removed it.")
+    return [found[n] for n in wanted]
+
+
+def lock(db: Session, ids: Iterable[int]) -> None:
+    """Until the transaction ends. In one order, so that two lockers never wait on each other."""
+    for target_id in sorted(ids):
+        touch = update(Target).filter_by(id=target_id).values(removed=Target.removed)
+        db.execute(touch, execution_options={"synchronize_session": False})
+
+
+def known_tools(db: Session) -> tuple[str, ...] | None:
+    """The tool names of every real target, for matcher help and lint. None until one is known."""
+    catalogues = db.execute(select(Target.address, Target.tools).filter_by(removed=False))
+    real = (tools for address, tools in catalogues if address.endswith(".azuresre.ai"))
+    return tuple(sorted({name for tools in real for name in tools})) or None
+
+
+def add(
+    db: Session, actor: Actor, address: str, name: str = "", environment: str = "", **flags: bool
+) -> Target:
+    """Adding a removed target again brings back its history."""
+    address = address if address.startswith(BUILT_IN) else endpoint(address)
+    known = select(Target.address).where(Target.address.in_(spellings(address)), ~Target.removed)
+    address = db.scalar(known) or address
+    values = _labels(name or _name_in(address), environment) | flags | {"removed": False}
+    insert = upsert(db, Target).values(address=address, **values)
+    revive = insert.on_conflict_do_update(
+        index_elements=["address"], set_=values, where=Target.removed.is_(True)
+    )
+    if (target_id := db.scalar(revive.returning(Target.id))) is None:
+        raise HookwrightError(f"{address} is already a target.")
+    target = get(db, target_id)
+    details = {"address": address, "environment": target.environment} | flags
+    audit.record(db, actor, Action.TARGET_ADDED, target.name, target.subject_id, **details)
+    db.commit()
+    return target
+
+
+def change(
+    db: Session, actor: Actor, target_id: int, name: str, environment: str, **flags: bool
+) -> Target:
+    target = get(db, target_id)
+    values = _labels(name, environment) | flags
+    if changed := {key: value for key, value in values.items() if getattr(target, key) != value}:
+        audit.record(db, actor, Action.TARGET_CHANGED, target.name, target.subject_id, **changed)
+        db.execute(update(Target).filter_by(id=target.id).values(changed))
+        db.commit()
+    return target
+
+
+def remove(db: Session, actor: Actor, target_id: int) -> None:
+    target = get(db, target_id)
+    target.removed = True
+    audit.record(db, actor, Action.TARGET_REMOVED, target.name, target.subject_id)
+    db.commit()
+
+
+def offer_emulator(db: Session, name: str | None) -> None:
+    """Makes the server's own emulator a target once, or withdraws it where there is none."""
+    if name is None:
+        db.execute(update(Target).where(Target.address.startswith(BUILT_IN)).values(removed=True))
+    else:
+        values = {"address": BUILT_IN + name, "name": "Emulator", "allows_threads": True}
+        insert = upsert(db, Target).values(environment="local", **values)
+        db.execute(insert.on_conflict_do_nothing())
+    db.commit()
+
+
+def _name_in(address: str) -> str:
+    last_part = address.removeprefix(BUILT_IN).rpartition("/")[2]
+    return (re.split(r"--|\.", last_part)[0] if "azuresre" in last_part else last_part)[:60]
+
+
+def _labels(name: str, environment: str) -> dict[str, Any]:
+    labels = {"name": " ".join(name.split()), "environment": "-".join(environment.lower().split())}
+    if not labels["name"] or not all(len(v) <= 80 and v.isprintable() for v in labels.values()):
+        raise HookwrightError("A target needs a name. It and the environment take 80 characters.")
+    return labels
