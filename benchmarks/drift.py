@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hookwright.agent_api.client import Client, at_once
 from hookwright.deploy.drift import standing, survey
-from hookwright.deploy.records import Options
+from hookwright.deploy.records import PushOptions
 from hookwright.deploy.wanted import wanted_from
 from hookwright.spec.curl import ROUTES
 from hookwright.spec.hook_set import read_file
@@ -33,7 +33,7 @@ def measure(emulator_url: str, count: int) -> None:
     with Client() as client:
         started = time.perf_counter()
         wanted = wanted_from(documents)
-        states = {standing(wanted, each, Options()).state for each in survey(client, urls)}
+        states = {standing(wanted, each, PushOptions()).state for each in survey(client, urls)}
         together = time.perf_counter() - started
     assert states == {"in_sync"}
 

@@ -25,9 +25,9 @@ from typing import NamedTuple
 
 import psutil
 
-from hookwright.simulation.bench import WORKERS
-from hookwright.simulation.suites.authoring import command_case
+from hookwright.simulation.workers import WORKERS
 from hookwright.spec.emit import dump
+from hookwright.suites.authoring import command_case
 
 DECIDE = r"""import json, re, sys
 

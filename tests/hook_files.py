@@ -2,10 +2,10 @@
 
 from textwrap import dedent
 
-from hookwright.simulation.bench import Bench
-from hookwright.simulation.suites.plans import plan_from_files
-from hookwright.simulation.suites.results import in_order, run_cases
+from hookwright.simulation.workers import Workers
 from hookwright.spec.emit import dump
+from hookwright.suites.plans import plan_from_files
+from hookwright.suites.results import in_order, run_cases
 
 
 def python(body, **fields):
@@ -29,7 +29,7 @@ def terminal(command, **more):
 
 
 def results(files, sandbox, model=None, **options):
-    return list(in_order(run_cases(plan_from_files(files), Bench(sandbox, model), **options)))
+    return list(in_order(run_cases(plan_from_files(files), Workers(sandbox, model), **options)))
 
 
 def write(folder, files):

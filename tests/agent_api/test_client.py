@@ -10,8 +10,8 @@ from azure.core.exceptions import ClientAuthenticationError
 from hookwright.agent_api import discovery
 from hookwright.agent_api.address import AddressError, endpoint
 from hookwright.agent_api.client import Client, at_once
-from hookwright.agent_api.connection import Patience
-from hookwright.agent_api.errors import AgentError, SignInError
+from hookwright.agent_api.connection import RetryPolicy
+from hookwright.agent_api.errors import AgentError, AzureSignInError
 from hookwright.emulator.server import running
 from hookwright.emulator.state import Emulator
 from hookwright.spec.tools import KNOWN_TOOLS
@@ -36,7 +36,7 @@ class Azure:
             self.requests.append(request)
             return replies[min(len(self.requests), len(replies)) - 1]
 
-        patience = Patience(sleep=self.waits.append)
+        patience = RetryPolicy(sleep=self.waits.append)
         self.client = Client(lambda: self.credential, patience, httpx.MockTransport(answer))
         self.agent = self.client.agent(AZURE)
 
@@ -141,7 +141,7 @@ def test_a_missing_sign_in_is_found_out_once_and_sends_nothing():
 
     azure = Azure(credential=SignedOut())
     for _ in range(3):
-        with pytest.raises(SignInError, match="az login"):
+        with pytest.raises(AzureSignInError, match="az login"):
             azure.agent.tool_names()
     assert (len(azure.credential.scopes), azure.requests) == (1, [])
 

@@ -13,11 +13,11 @@ from hookwright.builder.draft import Draft
 from hookwright.builder.example import example
 from hookwright.errors import HookwrightError
 from hookwright.lint import lint
-from hookwright.simulation.bench import Bench
-from hookwright.simulation.suites.plans import plan_from_files
-from hookwright.simulation.suites.results import run_cases
+from hookwright.simulation.workers import Workers
 from hookwright.spec.archive import pack
 from hookwright.spec.curl import to_curl
+from hookwright.suites.plans import plan_from_files
+from hookwright.suites.results import run_cases
 
 FRAGMENT = (
     "PostToolUse:\n  # Notes each call\n  - {type: command, matcher: Task, command: 'true'}\n"
@@ -32,7 +32,7 @@ def after(*actions, start=None):
 
 
 def failures(draft, sandbox):
-    results = list(run_cases(plan_from_files(draft.files), Bench(sandbox)))
+    results = list(run_cases(plan_from_files(draft.files), Workers(sandbox)))
     assert results
     return [failure for result in results for failure in result.failures]
 

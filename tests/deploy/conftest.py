@@ -5,11 +5,11 @@ import json
 import pytest
 
 from hookwright.agent_api.client import Client
-from hookwright.agent_api.connection import Patience
+from hookwright.agent_api.connection import RetryPolicy
 from hookwright.deploy.apply import roll_out
 from hookwright.deploy.journal_file import JournalFile
 from hookwright.deploy.plan import Planner
-from hookwright.deploy.records import Delivery, Options, Target
+from hookwright.deploy.records import Delivery, PushOptions, PushTarget
 from hookwright.deploy.rollback import plan_rollback
 from hookwright.emulator.server import running
 from hookwright.emulator.state import Emulator, agent_url
@@ -35,8 +35,8 @@ class Site:
 
     def plan(self, *bodies, environment="", **options):
         files = {f"{n}.json": json.dumps(body) for n, body in enumerate(bodies)}
-        target = Target(url=self.url, environment=environment)
-        return Planner(read_hook_set(files), Options(**options)).plan(self.client, [target])[0]
+        target = PushTarget(url=self.url, environment=environment)
+        return Planner(read_hook_set(files), PushOptions(**options)).plan(self.client, [target])[0]
 
     def apply(self, plan):
         return self.resume(Delivery(plan=plan))
@@ -73,7 +73,7 @@ def new_site(served, waits, tmp_path):
         return Site(emulator.agent(name), agent_url(url, name), client, journal)
 
     journal = JournalFile(tmp_path / "journal.jsonl")
-    with Client(pytest.fail, Patience(timeout=1, sleep=waits.append)) as client:
+    with Client(pytest.fail, RetryPolicy(timeout=1, sleep=waits.append)) as client:
         yield make
 
 

@@ -5,7 +5,12 @@ import threading
 import pytest
 
 from hookwright.agent_api.agent import Agent
-from hookwright.agent_api.errors import AgentError, NoAnswerError, NoSuchRouteError, NotFoundError
+from hookwright.agent_api.errors import (
+    AgentError,
+    AgentNotFoundError,
+    NoAnswerError,
+    NoSuchRouteError,
+)
 from hookwright.deploy.apply import roll_out
 from hookwright.deploy.records import Delivery
 from tests.deploy.bodies import command, hook, prompt
@@ -110,7 +115,7 @@ def test_a_success_that_stored_nothing_is_unknown(site, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("error", "status"), [(NoSuchRouteError, "stored"), (NotFoundError, "failed")]
+    ("error", "status"), [(NoSuchRouteError, "stored"), (AgentNotFoundError, "failed")]
 )
 def test_a_hook_that_only_the_list_shows_is_never_taken_for_new(site, monkeypatch, error, status):
     def read(self, path, *more):

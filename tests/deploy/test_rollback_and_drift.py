@@ -1,7 +1,7 @@
 import json
 
 from hookwright.deploy import drift
-from hookwright.deploy.records import Options
+from hookwright.deploy.records import PushOptions
 from hookwright.deploy.wanted import wanted_from
 from hookwright.spec.hook_set import read_file
 from tests.deploy.bodies import agent, command, hook, prompt
@@ -13,7 +13,7 @@ def wanted(*bodies):
 
 def state(site, *bodies, last=None):
     (snapshot,) = drift.survey(site.client, [site.url])
-    return drift.standing(wanted(*bodies), snapshot, Options(), last).state
+    return drift.standing(wanted(*bodies), snapshot, PushOptions(), last).state
 
 
 def test_a_rollback_removes_what_was_created_and_restores_what_was_deleted(site):

@@ -6,10 +6,10 @@ import pytest
 
 from hookwright.agent_api import threads
 from hookwright.agent_api.client import Client
-from hookwright.agent_api.connection import Patience
-from hookwright.agent_api.errors import AgentError, ForbiddenError
+from hookwright.agent_api.connection import RetryPolicy
+from hookwright.agent_api.errors import AgentError, AgentForbiddenError
 from hookwright.agent_api.messages import identity
-from hookwright.agent_api.watching import Pace, watch
+from hookwright.agent_api.watching import Polling, watch
 from hookwright.emulator import demo_threads
 from hookwright.emulator.server import running
 from hookwright.emulator.state import Emulator, agent_url
@@ -24,7 +24,7 @@ MARKER = "grep -q DONE || { echo 'Add DONE at the end' >&2; exit 2; }"
 @pytest.fixture(scope="module")
 def served():
     emulator = Emulator(page_size=2)
-    with running(emulator) as url, Client(pytest.fail, Patience(sleep=lambda _: None)) as client:
+    with running(emulator) as url, Client(pytest.fail, RetryPolicy(sleep=lambda _: None)) as client:
         yield emulator, url, client, itertools.count()
 
 
@@ -47,7 +47,7 @@ def deploy(live, event, **fields):
 
 
 def turn(live, thread_id, earlier=()):
-    *seen, ending = watch(live, thread_id, earlier, Pace(0.01, 0.03, 20), threading.Event())
+    *seen, ending = watch(live, thread_id, earlier, Polling(0.01, 0.03, 20), threading.Event())
     latest = {message.id: message for message in seen}.values()
     return [m.decision or (m.tool.status if m.tool else m.text) for m in latest], ending
 
@@ -116,13 +116,13 @@ def test_a_passing_quirk_ends_in_one_whole_turn(live, emulated, quirk):
 def test_a_message_that_may_have_landed_is_not_sent_twice(live, emulated, quirk, stored):
     emulated.quirks = {quirk}
     with pytest.raises(AgentError, match="not sent twice"):
-        threads.start(replace(live, patience=Patience(timeout=0.5)), SPEAKER, "1+1")
+        threads.start(replace(live, patience=RetryPolicy(timeout=0.5)), SPEAKER, "1+1")
     assert wait_until(lambda: len(emulated.threads) == stored)
 
 
 def test_an_empty_403_names_the_role_for_chat(live, emulated):
     emulated.quirks = {"empty-403"}
-    with pytest.raises(ForbiddenError, match="SRE Agent Standard User"):
+    with pytest.raises(AgentForbiddenError, match="SRE Agent Standard User"):
         threads.start(live, SPEAKER, "1+1")
 
 

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from hookwright import judge_check
 from hookwright.errors import HookwrightError
 from hookwright.llm import PREFIX, model_from_environment
 from hookwright.llm.settings import ModelSettings, choose
-from hookwright.simulation import judge_check
-from hookwright.simulation.suites.plans import plan_from_disk
+from hookwright.suites.plans import plan_from_disk
 from tests.model_server import refuses, says
 
 AZURE = "https://team.openai.azure.com"

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hookwright.simulation.probes.equivalents import HOW, equivalents
-from hookwright.simulation.probes.literals import literals, samples
-from hookwright.simulation.probes.look_alikes import look_alikes
-from hookwright.simulation.probes.programs import DANGEROUS
+from hookwright.probes.equivalents import HOW, equivalents
+from hookwright.probes.literals import literals, samples
+from hookwright.probes.look_alikes import look_alikes
+from hookwright.probes.programs import DANGEROUS
 from hookwright.spec.hook_set import read_hook_set
 from tests.hook_files import hook_set
 

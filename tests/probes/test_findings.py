@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from hookwright.simulation.bench import Bench
-from hookwright.simulation.probes.survey import survey
-from hookwright.simulation.suites.authoring import add_cases
-from hookwright.simulation.suites.plans import plan_from_files
+from hookwright.probes.survey import survey
+from hookwright.simulation.workers import Workers
 from hookwright.spec.render import body_to_yaml
 from hookwright.starters import STARTERS
+from hookwright.suites.authoring import add_cases
+from hookwright.suites.plans import plan_from_files
 from tests.hook_files import VAGUE, bash, hook_set, python, results, terminal, write
 from tests.support import need_program
 
@@ -29,7 +29,7 @@ def probe(sandbox):
     """Gives the examples by rule, having checked that each finding's cases fail as they should."""
 
     def run(files):
-        *events, summary = survey(plan_from_files(files), Bench(sandbox))
+        *events, summary = survey(plan_from_files(files), Workers(sandbox))
         findings = [event for event in events if event["kind"] == "finding"]
         suite = add_cases("", (case for each in findings for case in each["cases"][:2]))
         if suite:

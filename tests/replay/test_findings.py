@@ -5,7 +5,7 @@ import pytest
 from hookwright.jobs.runs import run_replay
 from hookwright.replay.events import replay_events
 from hookwright.replay.masking import Masker
-from hookwright.simulation.bench import Bench
+from hookwright.simulation.workers import Workers
 from tests.replay.service import agent, az, hook, message, user
 
 NO_TODO = "if grep -q TODO; then echo 'Finish it.' >&2; exit 2; fi"
@@ -28,7 +28,7 @@ def history(*messages, tools=()):
 @pytest.fixture
 def replay(sandbox):
     def run(hooks, *messages, tools=()):
-        bench = Bench(sandbox, workers=1)
+        bench = Workers(sandbox, workers=1)
         _, *found, summary = replay_events(bench, hooks, history(*messages, tools=tools), None, [])
         return found, summary
 

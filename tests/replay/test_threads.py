@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from hookwright.agent_api import threads
 from hookwright.agent_api.messages import read_message
-from hookwright.agent_api.watching import Pace, watch
+from hookwright.agent_api.watching import Polling, watch
 from hookwright.replay.history import fetch
 from hookwright.replay.items import items_in
 from hookwright.sandbox import Cancelled
@@ -58,7 +58,7 @@ def test_a_stopped_replay_reads_no_further(service, live):
 
 
 def watching(live, thread_id, longest=5):
-    return watch(live, thread_id, (), Pace(0.01, 0.2, longest), threading.Event())
+    return watch(live, thread_id, (), Polling(0.01, 0.2, longest), threading.Event())
 
 
 def test_a_draft_that_looks_complete_is_not_the_end(service, live):

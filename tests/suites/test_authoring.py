@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from hookwright.errors import HookwrightError
 from hookwright.simulation.steps import as_json
-from hookwright.simulation.suites import authoring
 from hookwright.spec.tree import parse
+from hookwright.suites import authoring
 from tests.hook_files import NEEDS_DONE, NO_SUDO, VAGUE, hook_set, results, terminal
 
 SUITES = [

@@ -1,11 +1,11 @@
 import pytest
 
-from hookwright.simulation.bench import Bench
-from hookwright.simulation.suites.comparison import compare, pair_up
-from hookwright.simulation.suites.plans import plan_from_files
-from hookwright.simulation.suites.results import run_cases
-from hookwright.simulation.suites.tally import Tally
+from hookwright.simulation.workers import Workers
 from hookwright.spec.render import body_to_yaml
+from hookwright.suites.comparison import compare, pair_up
+from hookwright.suites.plans import plan_from_files
+from hookwright.suites.results import run_cases
+from hookwright.suites.tally import SuiteTally
 from tests.hook_files import NEEDS_DONE, NO_SUDO, VAGUE, bash, hook_set, results, terminal
 
 BOTH = {"Stop": [NEEDS_DONE], "PostToolUse": [NO_SUDO]}
@@ -76,8 +76,8 @@ def test_coverage_names_hooks_that_never_fired_or_never_rejected(sandbox):
     cases = [{"tool": terminal("sudo ls"), "expect": {"tool": "withheld"}}]
     tools = [NO_SUDO, bash("true", matcher="*"), bash("exit 2", matcher="Bash")]
     plan = plan_from_files(hook_set(cases, Stop=[NEEDS_DONE], PostToolUse=tools))
-    tally = Tally(plan)
-    for result in run_cases(plan, Bench(sandbox)):
+    tally = SuiteTally(plan)
+    for result in run_cases(plan, Workers(sandbox)):
         tally.add(result)
     assert tally.as_json()["never_fired"] == ["h/Stop/1", "h/PostToolUse/3"]
     assert tally.as_json()["never_rejected"] == ["h/PostToolUse/2"]
@@ -87,7 +87,7 @@ def changes(before, after, sandbox):
     pairings = pair_up(plan_from_files(before), plan_from_files(after))
     return {
         (case["name"], case["removed"]): [(c["name"], c["before"], c["after"]) for c in changed]
-        for case in compare(pairings, Bench(sandbox))
+        for case in compare(pairings, Workers(sandbox))
         if (changed := case["changes"])
     }
 

@@ -8,8 +8,8 @@ from fastapi import Request
 
 from hookwright.builder import importing
 from hookwright.builder.draft import Draft
-from hookwright.simulation.suites.plans import plan_from_files
 from hookwright.spec.archive import pack
+from hookwright.suites.plans import plan_from_files
 from hookwright.web.draft_view import view
 
 SMALL, LARGE = 30, 300

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from hookwright.builder.example import example
 from hookwright.workspace import audit, hook_sets, preferences, targets
-from hookwright.workspace.audit import Action
+from hookwright.workspace.audit import AuditAction
 from tests.replay.service import Service, agent, az, user
 from tests.support import serving
 from tests.web.workbench import ask, open_workbench
@@ -75,7 +75,9 @@ def test_live_chat_shows_the_deployed_hooks_records_and_keeps_to_one_thread(serv
 
     page.get_by_label("Talk to").select_option("")
     expect(ask(page, "What is 2+2?").locator("[data-outcome]")).to_be_visible()
-    assert "2+2" not in json.dumps([event.details for event in audited(server, Action.LIVE_CHAT)])
+    assert "2+2" not in json.dumps(
+        [event.details for event in audited(server, AuditAction.LIVE_CHAT)]
+    )
 
 
 def test_stop_ends_the_watching_and_claims_no_more(server, page):
@@ -110,7 +112,7 @@ def test_a_replayed_answer_becomes_a_masked_case_after_a_preview(server, page, s
 
     found.get_by_role("button", name="Preview as a test case").click()
     expect(page.locator("#case")).to_contain_text("This case passes now.")
-    assert not audited(server, Action.SET_SAVED)
+    assert not audited(server, AuditAction.SET_SAVED)
     page.get_by_role("button", name="Save to replayed.test.yaml").click()
     expect(page.locator("#case")).to_contain_text("in revision 2")
     with server.database.session() as db:
@@ -122,7 +124,7 @@ def test_a_replayed_answer_becomes_a_masked_case_after_a_preview(server, page, s
 @pytest.mark.parametrize("text", ["", "cases: [", "cases: [{answer: a}]", "hooks: [a]\ncases: [1]"])
 def test_an_edit_that_breaks_the_case_saves_nothing(server, client, text):
     response = client.post(f"/sets/{add_set(server)}/replay/cases", data={"text": text})
-    assert response.status_code == 422 and not audited(server, Action.SET_SAVED)
+    assert response.status_code == 422 and not audited(server, AuditAction.SET_SAVED)
 
 
 def test_thread_text_reaches_the_model_only_with_the_tick(server, client, service):
@@ -137,14 +139,18 @@ def test_thread_text_reaches_the_model_only_with_the_tick(server, client, servic
 
     client.post(path, data=order | {"send_to_model": True})
     assert ("POST", "model/v1/chat/completions") in service.requests
-    sent = [event.details.get("sent_to_model") for event in audited(server, Action.REPLAYED)]
+    sent = [event.details.get("sent_to_model") for event in audited(server, AuditAction.REPLAYED)]
     assert sent == ["judge", None]
 
 
-@pytest.mark.parametrize("action", [Action.LIVE_CHAT, Action.REPLAYED])
+@pytest.mark.parametrize("action", [AuditAction.LIVE_CHAT, AuditAction.REPLAYED])
 def test_threads_take_a_deployer_and_an_admins_leave_and_are_audited(team, service, action):
     target = add_target(team, service.url, allows_threads=False)
-    path = f"/sets/{add_set(team)}/replay" if action is Action.REPLAYED else "/workbench/live-chat"
+    path = (
+        f"/sets/{add_set(team)}/replay"
+        if action is AuditAction.REPLAYED
+        else "/workbench/live-chat"
+    )
     form = {"target": target, "revision": 1, "prompt": "Hello"}
     assert "are off for Staging" in team.client("admin").post(path, data=form).text
     with team.database.session() as db:

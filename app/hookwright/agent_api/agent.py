@@ -4,10 +4,10 @@ from contextlib import suppress
 from typing import Any
 
 from hookwright.agent_api.connection import Body, Connection, segment
-from hookwright.agent_api.errors import AgentError, NoSuchRouteError, NotFoundError
+from hookwright.agent_api.errors import AgentError, AgentNotFoundError, NoSuchRouteError
 from hookwright.spec.curl import ROUTES
-from hookwright.spec.document import Kind
 from hookwright.spec.fields import RESERVED_PREFIX
+from hookwright.spec.kinds import Kind
 
 TOOLS_ROUTE = "/api/v2/agent/tools"
 
@@ -31,7 +31,7 @@ class Agent(Connection):
     def get(self, kind: Kind, name: str) -> Body | None:
         try:
             return self._document(kind, self.read(f"{ROUTES[kind]}/{segment(name)}"))
-        except NotFoundError:
+        except AgentNotFoundError:
             return None
         except NoSuchRouteError:  # For agent-level hooks, only the list is documented.
             return next((body for body in self.documents(kind) if body["name"] == name), None)
@@ -40,7 +40,7 @@ class Agent(Connection):
         self.request("PUT", f"{ROUTES[kind]}/{segment(name)}", body)
 
     def delete(self, kind: Kind, name: str) -> None:
-        with suppress(NotFoundError):
+        with suppress(AgentNotFoundError):
             self.request("DELETE", f"{ROUTES[kind]}/{segment(name)}")
 
     def tool_names(self) -> list[str]:

@@ -7,7 +7,7 @@ import httpx
 
 from hookwright.agent_api.address import ARM, LOOPBACK_HOSTS, AddressError, endpoint, is_loopback
 from hookwright.agent_api.agent import Agent
-from hookwright.agent_api.connection import LOOPBACK_PATIENCE, Connection, Patience
+from hookwright.agent_api.connection import LOOPBACK_PATIENCE, Connection, RetryPolicy
 from hookwright.agent_api.credentials import MakeCredential, Tokens, default_credential
 from hookwright.spec.curl import TOKEN_AUDIENCE
 
@@ -28,7 +28,7 @@ class Client:
     def __init__(
         self,
         make_credential: MakeCredential = default_credential,
-        patience: Patience | None = None,
+        patience: RetryPolicy | None = None,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
         self.tokens, self._patience = Tokens(make_credential), patience
@@ -60,5 +60,5 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _patience_for(self, url: str) -> Patience:
-        return self._patience or (LOOPBACK_PATIENCE if is_loopback(url) else Patience())
+    def _patience_for(self, url: str) -> RetryPolicy:
+        return self._patience or (LOOPBACK_PATIENCE if is_loopback(url) else RetryPolicy())

@@ -23,7 +23,7 @@ _LONGEST_WAIT = 120
 
 
 @dataclass(frozen=True)
-class Patience:
+class RetryPolicy:
     """In seconds. Users report that a write can take 90 to show."""
 
     timeout: float = 30
@@ -39,7 +39,7 @@ class Patience:
         return True
 
 
-LOOPBACK_PATIENCE = Patience(5, (0.05, 0.1, 0.2), (0.05, 0.1, 0.25, 0.5, 1, 2, 4, 6))
+LOOPBACK_PATIENCE = RetryPolicy(5, (0.05, 0.1, 0.2), (0.05, 0.1, 0.25, 0.5, 1, 2, 4, 6))
 
 
 def segment(name: str) -> str:
@@ -55,7 +55,7 @@ class Connection:
     audience: str
     http: httpx.Client
     tokens: Tokens
-    patience: Patience
+    patience: RetryPolicy
 
     def request(
         self, method: str, path: str, body: Any = None, params: Mapping[str, Any] | None = None

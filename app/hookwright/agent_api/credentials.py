@@ -3,7 +3,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from hookwright.agent_api.errors import SignInError
+from hookwright.agent_api.errors import AzureSignInError
 
 if TYPE_CHECKING:
     from azure.core.credentials import AccessToken, TokenCredential
@@ -51,7 +51,7 @@ class Tokens:
                 return self._credential.get_token(f"{audience}/.default")
             except (AzureError, ValueError) as error:
                 self._failure = (time.monotonic() + _FAILURE_SECONDS, str(error).partition("\n")[0])
-        raise SignInError(
+        raise AzureSignInError(
             "There is no Azure sign-in. Run `az login`, or give this process a managed identity "
             f"or AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET. ({self._failure[1]})"
         )

@@ -23,15 +23,15 @@ class AgentError(HookwrightError):
     http_status = 502
 
 
-class SignInError(AgentError):
+class AzureSignInError(AgentError):
     pass
 
 
-class ForbiddenError(AgentError):
+class AgentForbiddenError(AgentError):
     pass
 
 
-class NotFoundError(AgentError):
+class AgentNotFoundError(AgentError):
     pass
 
 
@@ -59,14 +59,14 @@ def refusal(response: httpx.Response, text: str) -> AgentError:
     if 300 <= status < 400:
         return AgentError(f"{said} A redirect is never followed with a token. {IS_IT_RUNNING}")
     if status == 401:
-        return SignInError(
+        return AzureSignInError(
             f"{said} Sign in with `az login --tenant TENANT`, in the agent's own tenant. "
             f"An agent takes tokens for {TOKEN_AUDIENCE}."
         )
     if status == 403:
-        return ForbiddenError(f"{said} {_missing_role(request)}")
+        return AgentForbiddenError(f"{said} {_missing_role(request)}")
     if status == 404:
-        return NotFoundError(f"{said} {IS_IT_RUNNING}")
+        return AgentNotFoundError(f"{said} {IS_IT_RUNNING}")
     if status in (405, 415) or "unsupported kind" in detail.lower():
         return NoSuchRouteError(f"{said} This is not the v2 agent API. {IS_IT_RUNNING}")
     if status in (408, 429, 500, 502, 503, 504):

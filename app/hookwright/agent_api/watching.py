@@ -9,14 +9,14 @@ from typing import Literal
 from hookwright.agent_api import threads
 from hookwright.agent_api.address import is_loopback
 from hookwright.agent_api.agent import Agent
-from hookwright.agent_api.errors import NotFoundError
+from hookwright.agent_api.errors import AgentNotFoundError
 from hookwright.agent_api.messages import ThreadMessage, read_message
 
 Ending = Literal["quiet", "awaits_person", "unknown"]
 
 
 @dataclass(frozen=True)
-class Pace:
+class Polling:
     """In seconds. A draft looks complete while a Stop hook runs, by default for up to 30."""
 
     poll: float = 2
@@ -24,13 +24,13 @@ class Pace:
     longest: float = 15 * 60
 
 
-def pace_for(agent: Agent) -> Pace:
+def pace_for(agent: Agent) -> Polling:
     # The emulator marks no message complete until the whole turn is.
-    return Pace(poll=0.15, quiet=0.5) if is_loopback(agent.url) else Pace()
+    return Polling(poll=0.15, quiet=0.5) if is_loopback(agent.url) else Polling()
 
 
 def watch(
-    agent: Agent, thread_id: str, earlier: Collection[str], pace: Pace, cancel: threading.Event
+    agent: Agent, thread_id: str, earlier: Collection[str], pace: Polling, cancel: threading.Event
 ) -> Iterator[ThreadMessage | Ending]:
     """Each message not in `earlier`, again whenever it changes, and then how the wait ended."""
     known: dict[str, ThreadMessage] = {}
@@ -38,7 +38,7 @@ def watch(
     while not cancel.wait(pace.poll):
         try:
             listed = map(read_message, threads.messages(agent, thread_id))
-        except NotFoundError:
+        except AgentNotFoundError:
             if known or time.monotonic() - started > agent.patience.timeout:
                 raise
             continue  # A new thread may take a moment to show.

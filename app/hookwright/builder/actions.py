@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from hookwright.builder import cases, documents, fields, hooks
-from hookwright.builder.cast import drafts_in
 from hookwright.builder.draft import Draft
+from hookwright.builder.turn_options import drafts_in
 from hookwright.errors import HookwrightError
 from hookwright.lint import Finding, lint
-from hookwright.simulation.suites.authoring import CaseData, cases_from_list, innocents
 from hookwright.spec.hook_set import clean
 from hookwright.spec.tree import plain_value
+from hookwright.suites.authoring import CaseData, cases_from_list, innocents
 
 
 @dataclass(frozen=True)

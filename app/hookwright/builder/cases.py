@@ -6,12 +6,12 @@ from itertools import filterfalse
 from typing import Any
 
 from hookwright.builder.draft import Draft
-from hookwright.simulation.suites.authoring import CaseData, add_cases
 from hookwright.spec import emit
 from hookwright.spec.document import Hook
 from hookwright.spec.entries import Entries
-from hookwright.spec.splicing import Edit, EditError, Parsed, apply, value_at
+from hookwright.spec.splicing import EditError, Parsed, SpanEdit, apply, value_at
 from hookwright.spec.tree import Node, ReadError, parse
+from hookwright.suites.authoring import CaseData, add_cases
 
 SUITE = "cases.test.yaml"
 _NAMING = {("agent",), ("cases", "agent"), ("cases", "activate"), ("cases", "deactivate")}
@@ -71,7 +71,7 @@ def _without(suite: str, ids: set[str]) -> str:
     roots = parse(suite)
     cases = value_at([root.value for root in roots], (0, "cases"))
     moot = [n for n, case in enumerate(cases if isinstance(cases, list) else ()) if is_moot(case)]
-    edit = Edit(0, ("cases",), lambda cases: [*filterfalse(is_moot, cases)], splice)
+    edit = SpanEdit(0, ("cases",), lambda cases: [*filterfalse(is_moot, cases)], splice)
     return apply(Parsed(suite, roots), [edit]).text if moot else suite
 
 

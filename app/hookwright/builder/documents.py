@@ -7,7 +7,8 @@ from hookwright.builder import cases
 from hookwright.builder.draft import Draft
 from hookwright.errors import HookwrightError
 from hookwright.spec import edit, render
-from hookwright.spec.document import Document, Kind
+from hookwright.spec.document import Document
+from hookwright.spec.kinds import Kind
 from hookwright.spec.layouts import file_stem, free_path
 
 

@@ -10,7 +10,7 @@ from hookwright.spec import edit
 from hookwright.spec.document import Document, Hook
 from hookwright.spec.fields import AGENT_FIELDS, GLOBAL_HOOK_FIELDS, HOOK_FIELDS, Field
 from hookwright.spec.hook_set import clean
-from hookwright.spec.tree import Path
+from hookwright.spec.tree import KeyPath
 
 
 def set_field(draft: Draft, hook: int | None, name: str, typed: str) -> Draft:
@@ -45,7 +45,7 @@ def hook_fields(hook: Hook) -> list[str]:
     return [name for name in HOOK_FIELDS if name in effective or name in hook.fields]
 
 
-def _place(draft: Draft, hook: int | None, name: str) -> tuple[Path, Field]:
+def _place(draft: Draft, hook: int | None, name: str) -> tuple[KeyPath, Field]:
     known = document_fields(draft.require_document()) if hook is None else HOOK_FIELDS
     if name not in known:
         raise HookwrightError(f"The form has no field {name!r}.")

@@ -49,7 +49,7 @@ def _scripts() -> Iterator[Line]:
 
 
 def _model(judge: bool) -> Iterator[Line]:
-    from hookwright.simulation.judge_check import check_judge, connections
+    from hookwright.judge_check import check_judge, connections
 
     try:
         if not (model := model_from_environment()):
@@ -68,14 +68,14 @@ def _model(judge: bool) -> Iterator[Line]:
 
 def _azure() -> Iterator[Line]:
     from hookwright.agent_api.credentials import Tokens
-    from hookwright.agent_api.errors import SignInError
+    from hookwright.agent_api.errors import AzureSignInError
     from hookwright.spec.curl import TOKEN_AUDIENCE
 
     # It would log a page on each credential that it tried.
     logging.getLogger("azure.identity").setLevel(logging.ERROR)
     try:
         Tokens().get(TOKEN_AUDIENCE)
-    except SignInError as error:
+    except AzureSignInError as error:
         yield "absent", "azure", str(error)
     else:
         yield "ok", "azure", f"Signed in, with a token for {TOKEN_AUDIENCE}."

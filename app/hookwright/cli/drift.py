@@ -19,11 +19,11 @@ def command(
     from hookwright.agent_api.client import Client
     from hookwright.deploy import drift, report
     from hookwright.deploy.journal_file import JournalFile
-    from hookwright.deploy.records import KIND_NAMES, Options
+    from hookwright.deploy.records import KIND_NAMES, PushOptions
     from hookwright.deploy.wanted import objections, wanted_from
 
     chosen = targets.read_targets(target)
-    options = Options(all_fields=all_fields, accept_dropped=tuple(accept_dropped or ()))
+    options = PushOptions(all_fields=all_fields, accept_dropped=tuple(accept_dropped or ()))
     documents = load_documents(paths, name).documents
     if refused := list(objections(documents, options)):
         raise HookwrightError("\n".join(["These files could not have been pushed.", *refused]))

@@ -1,5 +1,6 @@
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -8,10 +9,11 @@ from hookwright.cli.output import say, show
 from hookwright.errors import HookwrightError
 
 COMMANDS = (
-    "serve", "emulator", "convert", "export", "simulate", "lint", "schema", "test", "probe",
-    "discover", "plan", "push", "drift", "rollback", "pull", "replay", "doctor", "backup",
-    "restore",
+    "serve", "emulator", "new", "convert", "export", "simulate", "debug", "check", "lint", "schema",
+    "test", "probe", "coverage", "discover", "plan", "push", "drift", "rollback", "disable",
+    "enable", "pull", "chat", "replay", "doctor", "backup", "restore",
 )  # fmt: skip
+COMMANDS = tuple(name for name in COMMANDS if find_spec(f"hookwright.cli.{name}"))  # type: ignore[assignment]
 
 
 def _show_version(is_asked: bool) -> None:

@@ -8,11 +8,11 @@ import typer
 from hookwright.cli.inputs import Unconfined, say_unread
 from hookwright.cli.output import show, show_json
 from hookwright.llm import model_from_environment
+from hookwright.probes.survey import survey
 from hookwright.sandbox import Sandbox
-from hookwright.simulation.bench import Bench
-from hookwright.simulation.probes.survey import survey
-from hookwright.simulation.suites.authoring import add_cases
-from hookwright.simulation.suites.plans import plan_from_disk
+from hookwright.simulation.workers import Workers
+from hookwright.suites.authoring import add_cases
+from hookwright.suites.plans import plan_from_disk
 
 _EXAMPLES_SHOWN = 3
 
@@ -30,7 +30,7 @@ def command(
     say_unread(plan.unread)
     findings = []
     with Sandbox(unconfined=unconfined) as sandbox:
-        for event in survey(plan, Bench(sandbox, model)):
+        for event in survey(plan, Workers(sandbox, model)):
             if event.pop("kind") == "finding":
                 findings.append(event)
                 if format == "text":

@@ -12,7 +12,7 @@ from hookwright.cli.output import say, show, show_json
 from hookwright.errors import HookwrightError
 
 if TYPE_CHECKING:
-    from hookwright.replay.findings import Finding
+    from hookwright.replay.findings import ReplayFinding
 
 
 def command(
@@ -46,10 +46,10 @@ def command(
     from hookwright.replay.findings import examine
     from hookwright.replay.history import fetch
     from hookwright.replay.items import items_in
-    from hookwright.replay.tally import Tally
+    from hookwright.replay.tally import ReplayTally
     from hookwright.sandbox import Sandbox
-    from hookwright.simulation.bench import Bench
     from hookwright.simulation.lineup import line_up
+    from hookwright.simulation.workers import Workers
 
     hook_set = load_documents(paths, name)
     lineup = line_up(hook_set.documents, agent, switches=dict.fromkeys(activate or (), True))
@@ -65,7 +65,7 @@ def command(
     if missing := [each for each in keep or () if each not in items]:
         raise HookwrightError(f"The last {last} threads have no item {missing[0]}. Raise --last.")
     with Sandbox(unconfined=unconfined) as sandbox:
-        bench = Bench(sandbox, model)
+        bench = Workers(sandbox, model)
         chosen = [items[each] for each in dict.fromkeys(keep or items)]
         found = {f.id: f for f in bench.each(lambda i: examine(i, lineup, bench.runner), chosen)}
         findings = [found[item.id] for item in chosen]
@@ -75,7 +75,7 @@ def command(
             remarks += [text for f in findings for text in (f.doubt, *f.notes) if text]
             return _keep(kept, [*remarks, cases.MASKING_CAUTION], into, paths, yes, output)
 
-    tally = Tally(history, lineup)
+    tally = ReplayTally(history, lineup)
     for finding in findings:
         tally.add(finding)
     totals = {"target": url, "emulator": is_loopback(url)} | tally.as_json()
@@ -89,7 +89,7 @@ def command(
     raise typer.Exit(bool(totals["undecided"] or totals["unread"]))
 
 
-def _traces(findings: Sequence["Finding"]) -> Iterator[str]:
+def _traces(findings: Sequence["ReplayFinding"]) -> Iterator[str]:
     from hookwright.cli.transcript import step_lines
     from hookwright.simulation.steps import Note, ToolRan
 
@@ -128,9 +128,9 @@ def _keep(
     yes: bool,
     output: str,
 ) -> None:
-    from hookwright.simulation.suites.authoring import add_cases
     from hookwright.spec import disk, emit
     from hookwright.spec.hook_set import is_suite
+    from hookwright.suites.authoring import add_cases
 
     if not is_suite(suite.name):
         raise HookwrightError(f"A suite's name ends in .test.yaml, and {suite} does not.")

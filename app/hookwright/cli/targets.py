@@ -14,7 +14,7 @@ from hookwright.errors import HookwrightError
 if TYPE_CHECKING:
     from hookwright.agent_api.client import Client
     from hookwright.deploy.journal_file import JournalFile
-    from hookwright.deploy.records import Delivery, Options, Target, TargetPlan
+    from hookwright.deploy.records import Delivery, PushOptions, PushTarget, TargetPlan
 
 JOURNAL = Path(".hookwright/journal.jsonl")
 
@@ -37,14 +37,14 @@ Journal = Annotated[Path, typer.Option(help="Where push records what was there b
 Format = Annotated[Literal["text", "json"], typer.Option("--format")]
 
 
-def read_targets(given: Sequence[str]) -> list["Target"]:
-    from hookwright.deploy.records import Target
+def read_targets(given: Sequence[str]) -> list["PushTarget"]:
+    from hookwright.deploy.records import PushTarget
 
-    targets: dict[str, Target] = {}
+    targets: dict[str, PushTarget] = {}
     for each in given:
         labelled = re.fullmatch(r"([\w.-]+)=(.*)", each)
         environment, url = labelled.groups() if labelled else ("", each)
-        target = Target(url=endpoint(url), environment=environment)
+        target = PushTarget(url=endpoint(url), environment=environment)
         if targets.setdefault(target.url, target) != target:
             raise HookwrightError(f"{target.url} is given in two environments. Choose one.")
     return list(targets.values())
@@ -52,10 +52,10 @@ def read_targets(given: Sequence[str]) -> list["Target"]:
 
 def read_options(
     prune: bool, all_fields: bool, delete: list[str] | None, accept_dropped: list[str] | None
-) -> "Options":
-    from hookwright.deploy.records import Options
+) -> "PushOptions":
+    from hookwright.deploy.records import PushOptions
 
-    return Options(
+    return PushOptions(
         prune=prune,
         all_fields=all_fields,
         delete=tuple(delete or ()),

@@ -10,10 +10,10 @@ from hookwright.cli.inputs import Unconfined, say_unread
 from hookwright.cli.output import show
 from hookwright.llm import model_from_environment
 from hookwright.sandbox import Sandbox
-from hookwright.simulation.bench import WORKERS, Bench
-from hookwright.simulation.suites.plans import plan_from_disk, require_cases
-from hookwright.simulation.suites.results import MOST_REPEATS, Result, in_order, run_cases
-from hookwright.simulation.suites.tally import Tally
+from hookwright.simulation.workers import WORKERS, Workers
+from hookwright.suites.plans import plan_from_disk, require_cases
+from hookwright.suites.results import MOST_REPEATS, Result, in_order, run_cases
+from hookwright.suites.tally import SuiteTally
 
 
 def command(
@@ -30,17 +30,17 @@ def command(
     """Run test suites. Exits with 1 if a case fails or is undecided."""
     plan, model = plan_from_disk(paths), model_from_environment()
     say_unread(plan.unread)
-    tally = Tally(require_cases(plan))
+    tally = SuiteTally(require_cases(plan))
     with (
         Sandbox(workers=workers, unconfined=unconfined) as sandbox,
-        closing(run_cases(plan, Bench(sandbox, model, workers), repeat)) as finished,
+        closing(run_cases(plan, Workers(sandbox, model, workers), repeat)) as finished,
     ):
         results = map(tally.add, in_order(finished))
         {"text": _as_text, "json": _as_json, "junit": _as_junit}[format](results, tally)
     raise typer.Exit(1 if tally.as_json()["failed"] else 0)
 
 
-def _as_text(results: Iterator[Result], tally: Tally) -> None:
+def _as_text(results: Iterator[Result], tally: SuiteTally) -> None:
     cases = 0
     for result in results:
         cases += 1
@@ -63,7 +63,7 @@ def _summary(totals: dict[str, Any], cases: int) -> Iterator[str]:
     yield f"{totals['passed']} passed, {totals['failed']} failed{undecided}"
 
 
-def _as_json(results: Iterator[Result], tally: Tally) -> None:
+def _as_json(results: Iterator[Result], tally: SuiteTally) -> None:
     """A case to a line and the totals last, so that a long run is never held in memory."""
     show('{"cases": [')
     for result in results:
@@ -72,7 +72,7 @@ def _as_json(results: Iterator[Result], tally: Tally) -> None:
     show("], " + json.dumps(tally.as_json(), ensure_ascii=False).removeprefix("{"))
 
 
-def _as_junit(results: Iterator[Result], _: Tally) -> None:
-    from hookwright.simulation.suites.junit import junit
+def _as_junit(results: Iterator[Result], _: SuiteTally) -> None:
+    from hookwright.suites.junit import junit
 
     show(junit(results))

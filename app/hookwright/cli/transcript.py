@@ -18,7 +18,7 @@ def _parts(step: steps.Step) -> Iterator[tuple[str, str]]:
     match step:
         case steps.UserMessage():
             yield "user" if step.origin == "prompt" else "injected", step.text
-        case steps.Draft():
+        case steps.DraftAnswer():
             yield "agent", f"{step.text}  [{step.author}] {step.note}".rstrip()
         case steps.HookRun():
             yield "hook", f"{step.hook}: {step.verdict}, by {step.decided_by}"

@@ -10,7 +10,7 @@ from hookwright.deploy.differences import events_of
 from hookwright.deploy.records import Change
 from hookwright.spec import edit
 from hookwright.spec.hook_set import read_hook_set
-from hookwright.spec.tree import Path
+from hookwright.spec.tree import KeyPath
 
 
 def adopted(files: Mapping[str, str], changes: Sequence[Change]) -> dict[str, str]:
@@ -29,7 +29,7 @@ def adopted(files: Mapping[str, str], changes: Sequence[Change]) -> dict[str, st
     return result
 
 
-def _live_values(change: Change) -> Iterator[tuple[Path, Any]]:
+def _live_values(change: Change) -> Iterator[tuple[KeyPath, Any]]:
     live = without_nulls(change.before)
     events, wanted_events = events_of(live), events_of(change.after)
     found = [each.path for each in change.differences()]

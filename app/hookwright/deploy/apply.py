@@ -57,7 +57,7 @@ def roll_out(
 
     def deliver(delivery: Delivery) -> None:
         agent = client.agent(delivery.plan.target.url)
-        _Courier(agent, delivery, journal, halt or threading.Event()).deliver()
+        _TargetPush(agent, delivery, journal, halt or threading.Event()).deliver()
 
     for wave in in_waves(deliveries, lambda each: each.plan.target.environment):
         at_once(deliver, [each for each in wave if not each.is_good])
@@ -66,7 +66,7 @@ def roll_out(
     return True
 
 
-class _Courier:
+class _TargetPush:
     def __init__(
         self, agent: Agent, delivery: Delivery, journal: Journal, halt: threading.Event
     ) -> None:

@@ -17,7 +17,7 @@ from hookwright.spec.fields import (
     HOOK_FIELDS,
     Field,
 )
-from hookwright.spec.tree import Path
+from hookwright.spec.tree import KeyPath
 
 _NEVER_RETURNED = (*DROPPED_PROPERTIES, "agentType")
 _ALWAYS_COMPARED = ("hooks", "hook", "eventType", "activationMode")
@@ -27,7 +27,7 @@ _EVENT_SPELLINGS = {event.lower(): event for event in EVENTS}
 
 @dataclass(frozen=True)
 class Difference:
-    path: Path
+    path: KeyPath
     old: Any  # None where the field is unset or at its default
     new: Any
 
@@ -119,7 +119,7 @@ def _plain(values: Body, known: Mapping[str, Field]) -> Body:
     return plain
 
 
-def _compare(old: Any, new: Any, path: Path) -> Iterator[Difference]:
+def _compare(old: Any, new: Any, path: KeyPath) -> Iterator[Difference]:
     if old == new:
         return
     if len(path) == 2 and path[0] == "hooks":
@@ -131,7 +131,7 @@ def _compare(old: Any, new: Any, path: Path) -> Iterator[Difference]:
         yield Difference(path, old, new)
 
 
-def _compare_hooks(old: list[Body], new: list[Body], path: Path) -> Iterator[Difference]:
+def _compare_hooks(old: list[Body], new: list[Body], path: KeyPath) -> Iterator[Difference]:
     """Lines the two lists up first, so that one added hook is not a change to all the others."""
     left, right = ([json.dumps(hook, sort_keys=True) for hook in hooks] for hooks in (old, new))
     for _, i, i_end, j, j_end in SequenceMatcher(None, left, right, autojunk=False).get_opcodes():

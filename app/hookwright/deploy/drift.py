@@ -11,10 +11,10 @@ from hookwright.agent_api.client import Client, at_once
 from hookwright.agent_api.connection import Body
 from hookwright.agent_api.errors import AgentError
 from hookwright.deploy.differences import differences, events_of
-from hookwright.deploy.records import Change, Delivery, Options, now
-from hookwright.deploy.wanted import Wanted
+from hookwright.deploy.records import Change, Delivery, PushOptions, now
+from hookwright.deploy.wanted import WantedDocument
 from hookwright.spec.curl import ROUTES
-from hookwright.spec.document import Kind
+from hookwright.spec.kinds import Kind
 
 State = Literal["in_sync", "behind", "drifted", "missing", "unknown"]
 Claim = tuple[Kind, str, str]  # with a custom agent's event, or "" for an agent-level hook
@@ -29,7 +29,7 @@ class Snapshot(BaseModel):
 
 
 @dataclass(frozen=True)
-class Standing:
+class DriftStatus:
     state: State
     changes: list[Change] = field(default_factory=list)  # what would bring it into sync
 
@@ -53,11 +53,14 @@ def survey(client: Client, urls: Sequence[str]) -> list[Snapshot]:
 
 
 def standing(
-    wanted: Iterable[Wanted], snapshot: Snapshot, options: Options, last: Delivery | None = None
-) -> Standing:
+    wanted: Iterable[WantedDocument],
+    snapshot: Snapshot,
+    options: PushOptions,
+    last: Delivery | None = None,
+) -> DriftStatus:
     """`last` tells a hook set that has moved on from a target that someone else has changed."""
     if snapshot.error:
-        return Standing("unknown")
+        return DriftStatus("unknown")
     delivered = {c.key: c for c in last.plan.changes} if last and last.is_good else {}
     off: list[tuple[State, Change]] = []
     for each in wanted:
@@ -72,16 +75,18 @@ def standing(
             state = "behind"
         off.append((state, change))
     worst = min((state for state, _ in off), key=_WORST_FIRST.index, default=None)
-    return Standing(worst or "in_sync", [change for _, change in off])
+    return DriftStatus(worst or "in_sync", [change for _, change in off])
 
 
-def last_of(wanted: Iterable[Wanted], history: Sequence[Delivery]) -> Delivery | None:
+def last_of(wanted: Iterable[WantedDocument], history: Sequence[Delivery]) -> Delivery | None:
     """One journal may also hold the pushes of other hook sets to the same target."""
     keys = {each.key for each in wanted}
     return next((d for d in reversed(history) if any(c.key in keys for c in d.plan.changes)), None)
 
 
-def _is_as_left(wanted: Wanted, change: Change, last: Delivery, options: Options) -> bool:
+def _is_as_left(
+    wanted: WantedDocument, change: Change, last: Delivery, options: PushOptions
+) -> bool:
     left = last.stored.get(change.key)
     if left is None or change.before is None:
         return left is change.before
@@ -89,7 +94,7 @@ def _is_as_left(wanted: Wanted, change: Change, last: Delivery, options: Options
     return change.differences() == differences(left, wanted.change(left, options).after)
 
 
-def claims(wanted: Iterable[Wanted]) -> set[Claim]:
+def claims(wanted: Iterable[WantedDocument]) -> set[Claim]:
     return {
         (each.kind, each.name, event)
         for each in wanted

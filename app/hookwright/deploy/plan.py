@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from hookwright.agent_api.agent import Agent
 from hookwright.agent_api.client import Client, at_once
 from hookwright.agent_api.errors import AgentError
-from hookwright.deploy.records import Change, Options, Target, TargetPlan
-from hookwright.deploy.wanted import Wanted, digest_of, objections, wanted_from
+from hookwright.deploy.records import Change, PushOptions, PushTarget, TargetPlan
+from hookwright.deploy.wanted import WantedDocument, digest_of, objections, wanted_from
 from hookwright.lint import lint
 from hookwright.spec.fields import TOOL_EVENTS
 from hookwright.spec.hook_set import HookSet
@@ -17,7 +17,7 @@ from hookwright.spec.tools import KNOWN_TOOLS
 class Planner:
     """With any `objections`, the hook set can go nowhere and there is nothing to plan."""
 
-    def __init__(self, hook_set: HookSet, options: Options) -> None:
+    def __init__(self, hook_set: HookSet, options: PushOptions) -> None:
         self.hook_set, self.options = hook_set, options
         self._errors: dict[tuple[str, ...] | None, list[str]] = {}
         self._lock = threading.Lock()
@@ -26,10 +26,10 @@ class Planner:
         self.wanted = [] if self.objections else wanted_from(hook_set.documents)
         self.digest = digest_of(self.wanted, options)
 
-    def plan(self, client: Client, targets: Sequence[Target]) -> list[TargetPlan]:
+    def plan(self, client: Client, targets: Sequence[PushTarget]) -> list[TargetPlan]:
         return at_once(lambda target: self._plan(client.agent(target.url), target), targets)
 
-    def _plan(self, agent: Agent, target: Target) -> TargetPlan:
+    def _plan(self, agent: Agent, target: PushTarget) -> TargetPlan:
         plan = TargetPlan(target=target, options=self.options, objections=self.objections)
         if self.objections:
             return plan
@@ -48,7 +48,7 @@ class Planner:
                 plan.notes.append(f"Matchers were not checked against its tools. {error}")
         return plan
 
-    def _change(self, agent: Agent, wanted: Wanted, plan: TargetPlan) -> Change:
+    def _change(self, agent: Agent, wanted: WantedDocument, plan: TargetPlan) -> Change:
         live = agent.get(wanted.kind, wanted.name)
         if live is None and wanted.is_fragment:
             plan.objections.append(

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from hookwright.agent_api.connection import Body
 from hookwright.deploy.differences import Difference, differences, unmet
-from hookwright.spec.document import Kind
+from hookwright.spec.kinds import Kind
 
 Status = Literal["waiting", "writing", "stored", "stored_with_differences", "failed", "unknown"]
 Action = Literal["none", "create", "update", "replace", "delete"]
@@ -20,12 +20,12 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-class Target(BaseModel, frozen=True):
+class PushTarget(BaseModel, frozen=True):
     url: str
     environment: str = ""
 
 
-class Options(BaseModel, frozen=True):
+class PushOptions(BaseModel, frozen=True):
     prune: bool = False  # agrees to each change's `loss`
     all_fields: bool = False
     delete: tuple[str, ...] = ()  # agent-level hooks
@@ -77,9 +77,9 @@ class Change(BaseModel):
 
 
 class TargetPlan(BaseModel):
-    target: Target
+    target: PushTarget
     changes: list[Change] = []
-    options: Options = Options()
+    options: PushOptions = PushOptions()
     objections: list[str] = []  # no option lifts these
     notes: list[str] = []
     error: str = ""  # why the target could not be read

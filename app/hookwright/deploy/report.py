@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hookwright.deploy.differences import Difference
-from hookwright.deploy.records import Change, Target, TargetPlan
+from hookwright.deploy.records import Change, PushTarget, TargetPlan
 
 _MARKS = {"none": "=", "create": "+", "update": "~", "replace": "!", "delete": "-"}
 
 
-def label(target: Target) -> str:
+def label(target: PushTarget) -> str:
     return f"{target.url} ({target.environment})" if target.environment else target.url
 
 

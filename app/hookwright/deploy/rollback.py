@@ -6,13 +6,13 @@ from hookwright.agent_api.client import Client
 from hookwright.agent_api.connection import Body
 from hookwright.agent_api.errors import AgentError
 from hookwright.deploy.differences import differences, event_named, unmet
-from hookwright.deploy.records import Change, Delivery, Options, TargetPlan
+from hookwright.deploy.records import Change, Delivery, PushOptions, TargetPlan
 from hookwright.deploy.wanted import REPLACEMENT
 
 
 def plan_rollback(client: Client, delivery: Delivery, force: bool = False) -> TargetPlan:
     """`force` agrees to lose edits that others have since made to the same fields."""
-    plan = TargetPlan(target=delivery.plan.target, options=Options(prune=force))
+    plan = TargetPlan(target=delivery.plan.target, options=PushOptions(prune=force))
     agent = client.agent(plan.target.url)
     try:
         plan.changes = [

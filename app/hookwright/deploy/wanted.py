@@ -11,9 +11,10 @@ from typing import Any
 from hookwright.agent_api.agent import without_nulls
 from hookwright.agent_api.connection import Body
 from hookwright.deploy.differences import differences, event_named, events_of, unmet
-from hookwright.deploy.records import KIND_NAMES, Change, Options
-from hookwright.spec.document import Document, Kind
+from hookwright.deploy.records import KIND_NAMES, Change, PushOptions
+from hookwright.spec.document import Document
 from hookwright.spec.fields import DROPPED_PROPERTIES, HOOK_FIELDS, RESERVED_PREFIX
+from hookwright.spec.kinds import Kind
 from hookwright.spec.problems import problems
 
 REPLACEMENT = (
@@ -23,7 +24,7 @@ REPLACEMENT = (
 
 
 @dataclass(frozen=True)
-class Wanted:
+class WantedDocument:
     kind: Kind
     name: str
     envelope: Body
@@ -35,7 +36,7 @@ class Wanted:
     def key(self) -> str:
         return f"{self.kind}/{self.name}"
 
-    def change(self, live: Body | None, options: Options) -> Change:
+    def change(self, live: Body | None, options: PushOptions) -> Change:
         notes = [f"`{key}` is not sent, since the service drops it." for key in self.unsent]
         if live is None:
             after = self._new()
@@ -100,7 +101,7 @@ class Wanted:
         return f"This leaves {self.name} with fewer hooks: {', '.join(fewer)}." if fewer else ""
 
 
-def wanted_from(documents: Iterable[Document]) -> list[Wanted]:
+def wanted_from(documents: Iterable[Document]) -> list[WantedDocument]:
     """In the order of writing: a custom agent comes after those that it hands off to."""
     wanted = {(each.kind, each.name): _wanted(each) for each in documents}
     needs = {
@@ -113,12 +114,12 @@ def wanted_from(documents: Iterable[Document]) -> list[Wanted]:
     return list(wanted.values())
 
 
-def digest_of(wanted: Sequence[Wanted], options: Options) -> str:
+def digest_of(wanted: Sequence[WantedDocument], options: PushOptions) -> str:
     content = [[vars(each) for each in wanted], options.model_dump()]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-def objections(documents: Sequence[Document], options: Options) -> Iterator[str]:
+def objections(documents: Sequence[Document], options: PushOptions) -> Iterator[str]:
     """Why these documents can go to no target at all."""
     seen: dict[tuple[Kind, str], Document] = {}
     for document in documents:
@@ -147,7 +148,7 @@ def objections(documents: Sequence[Document], options: Options) -> Iterator[str]
             yield f"{name} is both to be pushed and to be deleted. Choose one."
 
 
-def _wanted(document: Document) -> Wanted:
+def _wanted(document: Document) -> WantedDocument:
     properties = _sendable(without_nulls(document.properties))
     if "hook" in properties and document.kind == "GlobalHook":
         properties["hook"] = _sendable(properties["hook"])
@@ -157,7 +158,9 @@ def _wanted(document: Document) -> Wanted:
     holders = [document.properties, *(hook.fields for hook in document.hooks)]
     unsent = tuple(key for key in DROPPED_PROPERTIES if any(key in each for each in holders))
     envelope = without_nulls(document.envelope)
-    return Wanted(document.kind, document.name, envelope, properties, document.is_fragment, unsent)
+    return WantedDocument(
+        document.kind, document.name, envelope, properties, document.is_fragment, unsent
+    )
 
 
 def _sendable(values: Body) -> Body:

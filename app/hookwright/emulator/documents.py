@@ -7,8 +7,8 @@ from hookwright.agent_api.connection import Body
 from hookwright.emulator import storing
 from hookwright.emulator.requests import Addressed, JsonBody, ServiceError, hang, invalid, page_of
 from hookwright.spec.curl import ROUTES
-from hookwright.spec.document import Kind
 from hookwright.spec.fields import RESERVED_PREFIX
+from hookwright.spec.kinds import Kind
 
 router = APIRouter()
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from hookwright.agent_api.connection import Body
 from hookwright.errors import HookwrightError
-from hookwright.spec.document import Kind
+from hookwright.spec.kinds import Kind
 from hookwright.spec.tools import KNOWN_TOOLS
 
 ROOT_AGENT = "emulator"

@@ -7,8 +7,8 @@ from hookwright.agent_api.connection import Body
 from hookwright.emulator.requests import ServiceError, invalid
 from hookwright.emulator.state import EmulatedAgent
 from hookwright.spec import fields
-from hookwright.spec.document import Kind
 from hookwright.spec.hook_set import read_file
+from hookwright.spec.kinds import Kind
 from hookwright.spec.problems import problems
 
 

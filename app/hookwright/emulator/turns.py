@@ -89,7 +89,7 @@ def _records(turn: Iterable[steps.Step]) -> Iterator[Body]:
         match step:
             case steps.UserMessage() if step.origin != "prompt":
                 yield _message("User", step.text, displayName="Hook")
-            case steps.Draft():
+            case steps.DraftAnswer():
                 yield _message("SREAgent", step.text)
             case steps.HookRun() if step.verdict != "not_matched":
                 yield _message("SREAgent") | {"hookExecution": _hook_record(step)}

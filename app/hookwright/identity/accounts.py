@@ -10,7 +10,7 @@ from hookwright.errors import HookwrightError
 from hookwright.identity.roles import Role, User
 from hookwright.settings import Settings
 from hookwright.workspace import audit
-from hookwright.workspace.audit import Action
+from hookwright.workspace.audit import AuditAction
 from hookwright.workspace.database import upsert
 from hookwright.workspace.people import Actor, Person
 from hookwright.workspace.tables import (
@@ -67,8 +67,8 @@ def admit(db: Session, settings: Settings, claims: Mapping[str, Any]) -> Person:
     )
     actor = Actor(person.id, person.name)
     if claimed != was:
-        _record(db, actor, Action.ROLE_CHANGED, person, role=claimed, was=was, by="provider")
-    _record(db, actor, Action.SIGNED_IN, person, role=role_of(person, settings))
+        _record(db, actor, AuditAction.ROLE_CHANGED, person, role=claimed, was=was, by="provider")
+    _record(db, actor, AuditAction.SIGNED_IN, person, role=role_of(person, settings))
     db.commit()
     return person
 
@@ -100,7 +100,7 @@ def assign_role(
         raise HookwrightError(f"{person.name} is named in HOOKWRIGHT_ADMINS. Change it there.")
     was = role_of(person, settings)
     person.assigned_role = role
-    _record(db, admin, Action.ROLE_CHANGED, person, role=role_of(person, settings), was=was)
+    _record(db, admin, AuditAction.ROLE_CHANGED, person, role=role_of(person, settings), was=was)
     db.commit()
     return person
 
@@ -120,5 +120,5 @@ def _remember(db: Session, issuer: str, subject: str, **profile: Any) -> Person:
     return db.scalars(update.returning(Person), execution_options={"populate_existing": True}).one()
 
 
-def _record(db: Session, actor: Actor, action: Action, person: Person, **details: str) -> None:
+def _record(db: Session, actor: Actor, action: AuditAction, person: Person, **details: str) -> None:
     audit.record(db, actor, action, person.name, f"person/{person.id}", **details)

@@ -12,7 +12,7 @@ from hookwright.identity.accounts import role_of
 from hookwright.identity.roles import Role, User
 from hookwright.settings import Settings
 from hookwright.workspace import audit
-from hookwright.workspace.audit import Action
+from hookwright.workspace.audit import AuditAction
 from hookwright.workspace.credentials import Credential
 from hookwright.workspace.people import Person
 from hookwright.workspace.tables import NotFoundError, now
@@ -42,7 +42,9 @@ def create_token(db: Session, user: User, label: str, role: Role, days: int) -> 
         raise HookwrightError(f"Give the token a name of 1 to {MAX_LABEL} characters.")
     if not 0 < days <= MAX_TOKEN_DAYS:
         raise HookwrightError(f"A token lasts from 1 to {MAX_TOKEN_DAYS} days.")
-    audit.record(db, user, Action.TOKEN_CREATED, label, f"person/{user.id}", role=role, days=days)
+    audit.record(
+        db, user, AuditAction.TOKEN_CREATED, label, f"person/{user.id}", role=role, days=days
+    )
     return _issue(db, TOKEN, user.id, label, role, timedelta(days=days))
 
 
@@ -75,7 +77,7 @@ def revoke_all(db: Session, admin: User, person_id: int) -> None:
 
 
 def _revoke(db: Session, user: User, credential: Credential) -> None:
-    action = Action.TOKEN_REVOKED if credential.kind == TOKEN else Action.SESSION_REVOKED
+    action = AuditAction.TOKEN_REVOKED if credential.kind == TOKEN else AuditAction.SESSION_REVOKED
     owner = credential.person
     audit.record(db, user, action, credential.label, f"person/{owner.id}", owner=owner.name)
     db.execute(delete(Credential).filter_by(id=credential.id))

@@ -17,14 +17,14 @@ def main() -> None:
     from hookwright.jobs.tasks import TASKS
     from hookwright.llm import Model
     from hookwright.sandbox import Sandbox
-    from hookwright.simulation.bench import Bench
+    from hookwright.simulation.workers import Workers
 
     order = json.loads(sys.stdin.buffer.readline() or sys.exit())
     threading.Thread(target=_end_with_parent, daemon=True).start()
     model = Model(**order["model"]) if order["model"] else None
     with Sandbox(unconfined=order["unconfined"], low_priority=True) as sandbox:
         try:
-            for event in TASKS[order["task"]](Bench(sandbox, model), **order["arguments"]):
+            for event in TASKS[order["task"]](Workers(sandbox, model), **order["arguments"]):
                 print(json.dumps(event), flush=True)
         except HookwrightError as error:
             print(json.dumps({"kind": "error", "message": str(error)}), flush=True)

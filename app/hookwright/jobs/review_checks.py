@@ -3,14 +3,14 @@
 from typing import Any, Unpack
 
 from hookwright.errors import HookwrightError
-from hookwright.jobs.runs import Events, Options, compare_revisions, run_suites
+from hookwright.jobs.runs import Events, JobOptions, compare_revisions, run_suites
 from hookwright.workspace import reviews, revisions
 from hookwright.workspace.database import Database
 
 _MOST_KEPT = 200
 
 
-def check_review(database: Database, review_id: int, **options: Unpack[Options]) -> None:
+def check_review(database: Database, review_id: int, **options: Unpack[JobOptions]) -> None:
     with database.session() as db:
         review = reviews.locked(db, review_id, "open")
         set_id, base, verdicts = review.deploy.set_id, review.base_revision, review.verdicts

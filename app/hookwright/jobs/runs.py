@@ -17,7 +17,7 @@ from typing import Any, TypedDict, Unpack
 from hookwright.errors import HookwrightError
 from hookwright.llm import Model
 from hookwright.replay.history import History
-from hookwright.simulation.suites.people import PersonalVerdict
+from hookwright.suites.people import PersonalVerdict
 
 Events = Generator[dict[str, Any], None, None]
 Files = Mapping[str, str]
@@ -25,7 +25,7 @@ Files = Mapping[str, str]
 _CANCEL_SECONDS = 0.05
 
 
-class Options(TypedDict, total=False):
+class JobOptions(TypedDict, total=False):
     model: Model | None
     cancel: threading.Event | None
     unconfined: bool
@@ -42,18 +42,18 @@ def run_suites(
     verdicts: Mapping[str, PersonalVerdict] | None = None,
     only: list[int] | None = None,
     steps: bool = True,
-    **options: Unpack[Options],
+    **options: Unpack[JobOptions],
 ) -> Events:
     """`only` picks cases by index. Without `steps`, only a case that fails carries its trace."""
     given = {"repeat": repeat, "verdicts": dict(verdicts or {}), "only": only, "steps": steps}
     return _run("suites", given | {"files": dict(files)}, **options)
 
 
-def compare_revisions(before: Files, after: Files, **options: Unpack[Options]) -> Events:
+def compare_revisions(before: Files, after: Files, **options: Unpack[JobOptions]) -> Events:
     return _run("comparison", {"before": dict(before), "after": dict(after)}, **options)
 
 
-def run_probes(files: Files, **options: Unpack[Options]) -> Events:
+def run_probes(files: Files, **options: Unpack[JobOptions]) -> Events:
     return _run("probes", {"files": dict(files)}, **options)
 
 
@@ -62,7 +62,7 @@ def run_replay(
     history: History,
     agent: str | None,
     activate: list[str],
-    **options: Unpack[Options],
+    **options: Unpack[JobOptions],
 ) -> Events:
     """The caller fetches the threads, so the job's process never holds an Azure token."""
     given = {"files": dict(files), "history": history, "agent": agent, "activate": activate}

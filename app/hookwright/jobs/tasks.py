@@ -4,22 +4,22 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from hookwright.probes.survey import survey
 from hookwright.replay.events import replay_events
-from hookwright.simulation.bench import Bench
-from hookwright.simulation.probes.survey import survey
 from hookwright.simulation.steps import shortened
-from hookwright.simulation.suites.comparison import compare, pair_up
-from hookwright.simulation.suites.people import PersonalVerdict
-from hookwright.simulation.suites.plans import plan_from_files, require_cases
-from hookwright.simulation.suites.results import heading, run_cases
-from hookwright.simulation.suites.tally import Tally
+from hookwright.simulation.workers import Workers
+from hookwright.suites.comparison import compare, pair_up
+from hookwright.suites.people import PersonalVerdict
+from hookwright.suites.plans import plan_from_files, require_cases
+from hookwright.suites.results import heading, run_cases
+from hookwright.suites.tally import SuiteTally
 
 Events = Iterator[dict[str, Any]]
 Files = Mapping[str, str]
 
 
 def _suites(
-    bench: Bench,
+    bench: Workers,
     files: Files,
     repeat: int,
     verdicts: Mapping[str, PersonalVerdict],
@@ -34,7 +34,7 @@ def _suites(
         "cases": [heading(index, plan.cases[index]) for index in chosen],
         "hooks": list(dict.fromkeys(hook.id for hook in plan.hooks)),
     }
-    tally = Tally(plan)
+    tally = SuiteTally(plan)
     for result in map(tally.add, run_cases(plan, bench, repeat, verdicts, chosen)):
         case = result.as_json(with_steps=steps or bool(result.failures))
         yield (
@@ -43,7 +43,7 @@ def _suites(
     yield {"kind": "summary"} | tally.as_json()
 
 
-def _comparison(bench: Bench, before: Files, after: Files) -> Events:
+def _comparison(bench: Workers, before: Files, after: Files) -> Events:
     pairings = pair_up(plan_from_files(before), plan_from_files(after))
     yield {"kind": "plan", "total": len(pairings)}
     counts = Counter(changed=0, undecided=0)
@@ -53,7 +53,7 @@ def _comparison(bench: Bench, before: Files, after: Files) -> Events:
     yield {"kind": "summary", "total": len(pairings), **counts}
 
 
-def _probes(bench: Bench, files: Files) -> Events:
+def _probes(bench: Workers, files: Files) -> Events:
     return survey(plan_from_files(files), bench)
 
 

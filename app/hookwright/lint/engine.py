@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 
 from hookwright.lint.findings import Finding
 from hookwright.lint.ignores import Ignores
-from hookwright.lint.rule import Hit, Rule, Subject
+from hookwright.lint.rule import Hit, LintSubject, Rule
 from hookwright.lint.rules import RULES
 from hookwright.spec.document import Hook
 from hookwright.spec.hook_set import HookFile, HookSet
@@ -13,13 +13,13 @@ def lint(
     hook_set: HookSet, *, catalogue: Sequence[str] | None = None, thorough: bool = True
 ) -> list[Finding]:
     """`catalogue` is a live agent's tool names. `thorough` adds ruff and ShellCheck."""
-    subject = Subject(hook_set, None if catalogue is None else tuple(catalogue), thorough)
+    subject = LintSubject(hook_set, None if catalogue is None else tuple(catalogue), thorough)
     # Rules often reach one place by several routes, such as two calls of one helper.
     unique = {(f.path, f.line, f.column, f.rule, f.message, f.field): f for f in _findings(subject)}
     return sorted(unique.values(), key=lambda f: (f.path, f.line, f.column, f.rule))
 
 
-def _findings(subject: Subject) -> Iterator[Finding]:
+def _findings(subject: LintSubject) -> Iterator[Finding]:
     ignores = Ignores(subject.hook_set)
     for rule in RULES.values():
         for hit in rule.check(subject):

@@ -3,8 +3,8 @@ from typing import Literal
 
 from hookwright.spec import edit
 from hookwright.spec.document import Document, Source
-from hookwright.spec.splicing import Edit
-from hookwright.spec.tree import Path
+from hookwright.spec.splicing import SpanEdit
+from hookwright.spec.tree import KeyPath
 
 Severity = Literal["error", "warning", "note"]
 Certainty = Literal["certain", "observed", "likely", "guess"]
@@ -21,7 +21,7 @@ CERTAINTIES: dict[Certainty, str] = {
 class Fix:
     title: str
     source: Source
-    edits: tuple[Edit, ...]  # made in turn
+    edits: tuple[SpanEdit, ...]  # made in turn
 
     def new_text(self) -> str:
         """The whole file. Raises `EditError` where it cannot be patched."""
@@ -38,5 +38,5 @@ class Finding:
     message: str
     certainty: Certainty
     document: Document | None = None  # None where the file could not be read
-    field: Path = ()  # through the document's PUT body
+    field: KeyPath = ()  # through the document's PUT body
     fix: Fix | None = None

@@ -6,19 +6,19 @@ from typing import Any
 from hookwright.lint.findings import Fix
 from hookwright.spec import edit
 from hookwright.spec.document import Document, Hook, Source
-from hookwright.spec.tree import Path
+from hookwright.spec.tree import KeyPath
 
 
-def _resolve(about: Document | Hook, path: Path) -> tuple[Document, Path]:
+def _resolve(about: Document | Hook, path: KeyPath) -> tuple[Document, KeyPath]:
     return (about.document, (*about.path, *path)) if isinstance(about, Hook) else (about, path)
 
 
-def _written(about: Document | Hook, path: Path) -> tuple[Source, Path]:
+def _written(about: Document | Hook, path: KeyPath) -> tuple[Source, KeyPath]:
     document, path = _resolve(about, path)
     return document.source, document.source.written_path(path)
 
 
-def setting(title: str, about: Document | Hook, path: Path, value: Any) -> Fix | None:
+def setting(title: str, about: Document | Hook, path: KeyPath, value: Any) -> Fix | None:
     document, path = _resolve(about, path)
     if path in document.side_files:  # The new text would take the place of the file's name.
         return None
@@ -30,17 +30,17 @@ def rewriting(title: str, hook: Hook, text: str | None) -> Fix | None:
     return None if text is None else setting(title, hook, (hook.text_field,), text)
 
 
-def removing(about: Document | Hook, path: Path) -> Fix:
+def removing(about: Document | Hook, path: KeyPath) -> Fix:
     source, written = _written(about, path)
     return Fix(f"Remove `{path[-1]}`", source, (edit.removing(source, written),))
 
 
-def renaming(about: Document | Hook, path: Path, name: str) -> Fix:
+def renaming(about: Document | Hook, path: KeyPath, name: str) -> Fix:
     source, written = _written(about, path)
     return Fix(f"Rename to `{name}`", source, (edit.renaming(source, written, name),))
 
 
-def then_removing(first: Fix | None, about: Document | Hook, path: Path) -> Fix | None:
+def then_removing(first: Fix | None, about: Document | Hook, path: KeyPath) -> Fix | None:
     """Both edits as one, so that a field never goes before what replaces it is there."""
     return first and replace(first, edits=(*first.edits, *removing(about, path).edits))
 

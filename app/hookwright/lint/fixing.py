@@ -7,7 +7,7 @@ from hookwright.lint.engine import lint
 from hookwright.lint.findings import Fix
 from hookwright.spec.hook_set import HookFile, HookSet, read_file
 from hookwright.spec.splicing import EditError, Parsed, apply
-from hookwright.spec.tree import Path
+from hookwright.spec.tree import KeyPath
 
 
 def fix_all(hook_set: HookSet) -> dict[str, str]:
@@ -38,8 +38,8 @@ def _independent(fixes: Sequence[Fix]) -> tuple[list[Fix], list[Fix]]:
     """Those that edit nothing in or around an earlier one's mappings, and the rest."""
     batch: list[Fix] = []
     rest: list[Fix] = []
-    taken: set[Path] = set()
-    around: set[Path] = set()
+    taken: set[KeyPath] = set()
+    around: set[KeyPath] = set()
     for fix in fixes:
         holders = {(edit.root, *edit.holder) for edit in fix.edits}
         above = {holder[:n] for holder in holders for n in range(1, len(holder) + 1)}

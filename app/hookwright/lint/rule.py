@@ -6,23 +6,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from hookwright.lint.facts.model import Reply
+from hookwright.lint.facts.model import PrintedReply
 from hookwright.lint.facts.prompt import asked_for
 from hookwright.lint.findings import CERTAINTIES, Certainty, Fix, Severity
 from hookwright.lint.near_misses import Matcher
-from hookwright.lint.script import Script, is_runnable
+from hookwright.lint.script import HookScript, is_runnable
 from hookwright.spec.document import Document, Hook
 from hookwright.spec.fields import CONTEXT_FIELDS, TOOL_EVENTS
 from hookwright.spec.hook_set import HookFile, HookSet
 from hookwright.spec.problems import Problem, problems
 from hookwright.spec.tools import KNOWN_TOOLS
-from hookwright.spec.tree import Path, Position
+from hookwright.spec.tree import KeyPath, Position
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Subject:
+class LintSubject:
     """What is being linted."""
 
     hook_set: HookSet
@@ -34,8 +34,8 @@ class Subject:
         return self.hook_set.hooks
 
     @cached_property
-    def scripts(self) -> list[Script]:
-        return [Script(hook) for hook in self.hooks if is_runnable(hook)]
+    def scripts(self) -> list[HookScript]:
+        return [HookScript(hook) for hook in self.hooks if is_runnable(hook)]
 
     @cached_property
     def matchers(self) -> list[Matcher]:
@@ -52,7 +52,7 @@ class Subject:
         ]
 
     @cached_property
-    def replies(self) -> list[tuple[Hook, Reply]]:
+    def replies(self) -> list[tuple[Hook, PrintedReply]]:
         """What each script can print, and what each prompt asks its judge for."""
         printed = [(s.hook, reply) for s in scripts(self) for reply in s.facts.replies]
         return printed + [(hook, reply) for hook in prompts(self) for reply in asked_for(hook.text)]
@@ -65,7 +65,7 @@ class Subject:
 @dataclass(frozen=True)
 class Hit:
     about: HookFile | Document | Hook
-    where: Path | Position  # a path below `about`, or a place in a hook's text or in a file
+    where: KeyPath | Position  # a path below `about`, or a place in a hook's text or in a file
     message: str
     fix: Fix | None = None
     severity: Severity | None = None  # these two default to the rule's
@@ -82,7 +82,7 @@ class Rule:
     bad: str
     good: str
     can_be_ignored: bool
-    check: Callable[[Subject], Iterable[Hit]]
+    check: Callable[[LintSubject], Iterable[Hit]]
 
     def page(self) -> str:
         """The rule's page, in Markdown."""
@@ -100,7 +100,7 @@ class Rule:
 
 
 def rule(
-    over: Callable[[Subject], Sequence[T]],
+    over: Callable[[LintSubject], Sequence[T]],
     severity: Severity,
     certainty: Certainty,
     *,
@@ -126,27 +126,27 @@ def rule(
     return build
 
 
-def everything(subject: Subject) -> list[Subject]:
+def everything(subject: LintSubject) -> list[LintSubject]:
     return [subject]
 
 
-def files(subject: Subject) -> list[HookFile]:
+def files(subject: LintSubject) -> list[HookFile]:
     return subject.hook_set.hook_files
 
 
-def documents(subject: Subject) -> list[Document]:
+def documents(subject: LintSubject) -> list[Document]:
     return subject.hook_set.documents
 
 
-def hooks(subject: Subject) -> list[Hook]:
+def hooks(subject: LintSubject) -> list[Hook]:
     return subject.hooks
 
 
-def matchers(subject: Subject) -> list[Matcher]:
+def matchers(subject: LintSubject) -> list[Matcher]:
     return subject.matchers
 
 
-def prompts(subject: Subject) -> list[Hook]:
+def prompts(subject: LintSubject) -> list[Hook]:
     """Prompt hooks whose verdict is known to be read."""
     return [
         hook
@@ -158,6 +158,6 @@ def prompts(subject: Subject) -> list[Hook]:
     ]
 
 
-def scripts(subject: Subject) -> list[Script]:
+def scripts(subject: LintSubject) -> list[HookScript]:
     """Scripts on the events whose input and output are known."""
     return [script for script in subject.scripts if script.hook.event in CONTEXT_FIELDS]

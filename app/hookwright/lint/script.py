@@ -41,7 +41,7 @@ def is_runnable(hook: Hook) -> bool:
     )
 
 
-class Script:
+class HookScript:
     def __init__(self, hook: Hook) -> None:
         self.hook, self.facts = hook, facts_about(hook.text, hook.language)
 

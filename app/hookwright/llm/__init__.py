@@ -2,9 +2,9 @@
 
 import os
 
-from hookwright.llm.model import Call, Model, ModelError, Reply
+from hookwright.llm.model import Call, Model, ModelError, ModelReply
 
-__all__ = ["PREFIX", "Call", "Model", "ModelError", "Reply", "model_from_environment"]
+__all__ = ["PREFIX", "Call", "Model", "ModelError", "ModelReply", "model_from_environment"]
 
 PREFIX = "HOOKWRIGHT_MODEL_"
 

@@ -9,7 +9,7 @@ from typing import Any
 import openai
 from azure.core.exceptions import AzureError
 
-from hookwright.llm.model import Call, Json, Model, ModelError, Reply
+from hookwright.llm.model import Call, Json, Model, ModelError, ModelReply
 
 SCOPE = "https://cognitiveservices.azure.com/.default"
 _LONGEST_REPLY = 200_000
@@ -29,7 +29,7 @@ _ADVICE = {
 
 def stream(
     model: Model, deployment: str, messages: Sequence[Json], tools: Sequence[Json]
-) -> Iterator[str | Reply]:
+) -> Iterator[str | ModelReply]:
     started = time.monotonic()
     request: Any = {"model": deployment, "messages": messages, "tools": tools}
     try:
@@ -60,7 +60,7 @@ def _client(
     )
 
 
-def _gather(chunks: Any, started: float, deadline: float) -> Iterator[str | Reply]:
+def _gather(chunks: Any, started: float, deadline: float) -> Iterator[str | ModelReply]:
     text, size, ending, tokens = "", 0, None, None
     calls = defaultdict[int, Call](Call)
     for chunk in chunks:
@@ -82,7 +82,7 @@ def _gather(chunks: Any, started: float, deadline: float) -> Iterator[str | Repl
                 size += len(more)
     if ending in _UNFINISHED:
         raise ModelError(_UNFINISHED[ending])
-    yield Reply(text, list(calls.values()), time.monotonic() - started, tokens)
+    yield ModelReply(text, list(calls.values()), time.monotonic() - started, tokens)
 
 
 def _explain(error: Exception, model: Model) -> str:

@@ -21,7 +21,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ModelReply:
     text: str
     calls: list[Call]
     seconds: float
@@ -45,15 +45,15 @@ class Model:
 
     def stream(
         self, deployment: str, messages: Sequence[Json], tools: Sequence[Json]
-    ) -> Iterator[str | Reply]:
+    ) -> Iterator[str | ModelReply]:
         """Pieces of text as they come, and then the whole reply."""
         from hookwright.llm.chat import stream
 
         return stream(self, deployment, messages, tools)
 
-    def ask(self, deployment: str, messages: Sequence[Json], tools: Sequence[Json]) -> Reply:
+    def ask(self, deployment: str, messages: Sequence[Json], tools: Sequence[Json]) -> ModelReply:
         pieces = self.stream(deployment, messages, tools)
-        return next(piece for piece in pieces if isinstance(piece, Reply))
+        return next(piece for piece in pieces if isinstance(piece, ModelReply))
 
 
 def tool(name: str, description: str, **parameters: str) -> Json:

@@ -5,10 +5,10 @@ from typing import Any
 
 from hookwright.errors import HookwrightError
 from hookwright.simulation.runner import Runner
-from hookwright.simulation.suites.authoring import CaseData, add_cases
-from hookwright.simulation.suites.playing import play
-from hookwright.simulation.suites.reading import read_suite
 from hookwright.spec.document import Document
+from hookwright.suites.authoring import CaseData, add_cases
+from hookwright.suites.playing import play
+from hookwright.suites.reading import read_suite
 
 SUITE = "replayed.test.yaml"
 OUTCOMES = {

@@ -7,10 +7,10 @@ from typing import Any
 from hookwright.replay.findings import examine
 from hookwright.replay.history import History
 from hookwright.replay.items import items_in
-from hookwright.replay.tally import Tally
-from hookwright.simulation.bench import Bench
+from hookwright.replay.tally import ReplayTally
 from hookwright.simulation.lineup import Lineup, line_up
 from hookwright.simulation.steps import shortened
+from hookwright.simulation.workers import Workers
 from hookwright.spec.hook_set import read_hook_set
 
 
@@ -20,7 +20,7 @@ def lineup_of(files: Mapping[str, str], agent: str | None, activate: Sequence[st
 
 
 def replay_events(
-    bench: Bench,
+    bench: Workers,
     files: Mapping[str, str],
     history: History,
     agent: str | None,
@@ -28,7 +28,7 @@ def replay_events(
 ) -> Iterator[dict[str, Any]]:
     lineup, items = lineup_of(files, agent, activate), items_in(history)
     yield {"kind": "plan", "total": len(items)}
-    tally = Tally(history, lineup)
+    tally = ReplayTally(history, lineup)
     for finding in bench.each(partial(examine, lineup=lineup, runner=bench.runner), items):
         shown = tally.add(finding).as_json()
         yield {"kind": "finding"} | shown | {"steps": [*map(shortened, shown["steps"])]}

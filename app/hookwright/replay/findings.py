@@ -12,7 +12,7 @@ from hookwright.simulation.loop import Conversation
 from hookwright.simulation.runner import Runner
 from hookwright.simulation.steps import (
     BLOCKING,
-    Draft,
+    DraftAnswer,
     HookRun,
     Step,
     ToolEnd,
@@ -35,7 +35,7 @@ _EXCERPT = 160
 
 
 @dataclass(frozen=True)
-class Finding:
+class ReplayFinding:
     """Hooks met the real text. Everything here has its secrets masked."""
 
     id: str
@@ -59,12 +59,12 @@ class Finding:
         return vars(self) | {"steps": [as_json(step) for step in self.steps]}
 
 
-def examine(item: Item, lineup: Lineup, runner: Runner) -> Finding:
+def examine(item: Item, lineup: Lineup, runner: Runner) -> ReplayFinding:
     scene: dict[str, Any]
     unsure: set[str] = set()
     notes, doubt = [], ""
     if item.tool is None:
-        draft = Draft(item.answer or "", "recorded")
+        draft = DraftAnswer(item.answer or "", "recorded")
         conversation = Conversation(lineup, runner, [*item.before, draft])
         checks = conversation.check("Stop", conversation.stop_context(draft.text))
         steps = [*([UserMessage(item.prompt)] if item.prompt else []), draft, *checks]
@@ -91,7 +91,7 @@ def examine(item: Item, lineup: Lineup, runner: Runner) -> Finding:
     status = "undecided" if doubt else _status(steps)
     mask = Masker(item.prompt, scene)
     line = " ".join(mask(text).split())
-    return Finding(
+    return ReplayFinding(
         id=item.id,
         subject="tool" if item.tool else "answer",
         thread=item.thread,

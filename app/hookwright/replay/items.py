@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from hookwright.agent_api.messages import TOOL_FIELDS, ThreadMessage, ToolRecord, read_message
 from hookwright.replay.history import History, Thread
-from hookwright.simulation.steps import Draft, Message, ToolCall, ToolEnd, UserMessage
+from hookwright.simulation.steps import DraftAnswer, Message, ToolCall, ToolEnd, UserMessage
 
 _AUTHOR = "recorded"
 
@@ -64,7 +64,7 @@ def _items(thread: Thread, catalogue: Sequence[str]) -> Iterator[Item]:
             if message.tool:
                 conversation.append(ToolEnd(as_call(message.tool, ""), "delivered", ""))
             elif message.is_reply:
-                conversation.append(Draft(message.text, _AUTHOR))
+                conversation.append(DraftAnswer(message.text, _AUTHOR))
             elif message.role == "user":
                 conversation.append(UserMessage(message.text))
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from hookwright.replay.findings import STATUSES, Finding
+from hookwright.replay.findings import STATUSES, ReplayFinding
 from hookwright.replay.history import History
 from hookwright.replay.items import unanswered_turns
 from hookwright.replay.masking import Masker
@@ -12,13 +12,13 @@ from hookwright.simulation.lineup import Lineup
 _NOUNS = {"answer": "answer", "tool": "tool call"}
 
 
-class Tally:
+class ReplayTally:
     def __init__(self, history: History, lineup: Lineup) -> None:
         self._history, self._lineup = history, lineup
         self._statuses = {subject: Counter[str]() for subject in _NOUNS}
         self._verdicts = {hook.id: Counter[str]() for hook in lineup.hooks if hook.event != "Start"}
 
-    def add(self, finding: Finding) -> Finding:
+    def add(self, finding: ReplayFinding) -> ReplayFinding:
         self._statuses[finding.subject][finding.status] += 1
         verdicts: dict[str, str] = {run.hook: run.verdict for run in finding.runs}
         for hook, verdict in (verdicts | dict.fromkeys(finding.unsure_hooks, "undecided")).items():

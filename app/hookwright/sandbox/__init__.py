@@ -2,6 +2,6 @@
 
 from hookwright.sandbox.machine import Confinement, confinement
 from hookwright.sandbox.pool import Sandbox
-from hookwright.sandbox.records import Cancelled, Run, Script
+from hookwright.sandbox.records import Cancelled, Script, ScriptRun
 
-__all__ = ["Cancelled", "Confinement", "Run", "Sandbox", "Script", "confinement"]
+__all__ = ["Cancelled", "Confinement", "Sandbox", "Script", "ScriptRun", "confinement"]

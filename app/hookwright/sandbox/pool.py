@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Self
 
 from hookwright.sandbox.machine import confinement
-from hookwright.sandbox.records import Cancelled, Run, Script
+from hookwright.sandbox.records import Cancelled, Script, ScriptRun
 from hookwright.sandbox.worker import StartError, Worker
 
 _CANCEL_SECONDS = 0.025
@@ -41,7 +41,7 @@ class Sandbox:
         attachment: str,
         timeout: float,
         cancel: threading.Event | None = None,
-    ) -> Run:
+    ) -> ScriptRun:
         """`attachment` becomes a read-only file, and `stdin` turns its path into the input."""
         if not (self._unconfined and os.name == "posix") and not confinement().available:
             return _not_run(stdin, confinement().detail)
@@ -90,5 +90,7 @@ class Sandbox:
             self._changed.notify_all()
 
 
-def _not_run(stdin: Callable[[str], str], obstacle: str) -> Run:
-    return Run(stdin(""), "", "", exit_code=None, seconds=0, timed_out=False, obstacle=obstacle)
+def _not_run(stdin: Callable[[str], str], obstacle: str) -> ScriptRun:
+    return ScriptRun(
+        stdin(""), "", "", exit_code=None, seconds=0, timed_out=False, obstacle=obstacle
+    )

@@ -9,7 +9,7 @@ class Script:
 
 
 @dataclass(frozen=True)
-class Run:
+class ScriptRun:
     stdin: str
     stdout: str
     stderr: str

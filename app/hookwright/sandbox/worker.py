@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 
 from hookwright.sandbox import obstacles, usage
 from hookwright.sandbox.launch import launch
-from hookwright.sandbox.records import Cancelled, Run, Script
+from hookwright.sandbox.records import Cancelled, Script, ScriptRun
 from hookwright.sandbox.warm import terms
 
 _CANCEL_MILLISECONDS = 25
@@ -47,7 +47,7 @@ class Worker:
         attachment: str,
         timeout: float,
         cancelled: Callable[[], bool],
-    ) -> Run:
+    ) -> ScriptRun:
         text = stdin(f"{self._warm.folder}/{terms.ATTACHMENT}")
         given = (script.source, text, attachment)
         self.reusable = False
@@ -64,7 +64,9 @@ class Worker:
         if not obstacle and (exit_code or stderr or script.language == "bash"):
             obstacle = obstacles.explain(exit_code, stderr, missing, self._warm.folder, given)
         self.reusable = self.reusable and self._wipe()
-        return Run(text, stdout, stderr, exit_code, self.last_used - started, timed_out, obstacle)
+        return ScriptRun(
+            text, stdout, stderr, exit_code, self.last_used - started, timed_out, obstacle
+        )
 
     def is_alive(self) -> bool:
         return not self._events.poll(0)  # an idle worker's pipes stir only when it dies

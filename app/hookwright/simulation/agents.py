@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from hookwright.simulation.steps import Draft, Message, ToolCall, Typing
+from hookwright.simulation.steps import DraftAnswer, Message, ToolCall, Typing
 
-Move = Typing | ToolCall | Draft
+Move = Typing | ToolCall | DraftAnswer
 # Given the conversation so far, yields tool calls or one draft, after any typing.
 Agent = Callable[[Sequence[Message]], Iterable[Move]]
 
@@ -18,6 +18,6 @@ def scripted(replies: Sequence[str]) -> Agent:
     remaining = iter(replies)
 
     def act(_: Sequence[Message]) -> Iterator[Move]:
-        yield Draft(next(remaining, replies[-1]), "scripted")
+        yield DraftAnswer(next(remaining, replies[-1]), "scripted")
 
     return act

@@ -13,7 +13,7 @@ from hookwright.simulation.lineup import Lineup
 from hookwright.simulation.runner import Runner, step
 from hookwright.simulation.steps import (
     BLOCKING,
-    Draft,
+    DraftAnswer,
     HookRun,
     Message,
     Note,
@@ -120,7 +120,7 @@ class Conversation:
 
     def _play(self, moves: Iterable[Step]) -> Steps[TurnOutcome | None]:
         for move in moves:
-            if isinstance(move, Draft):
+            if isinstance(move, DraftAnswer):
                 return (yield from self._judge(move))
             if not isinstance(move, ToolCall):
                 yield move
@@ -133,7 +133,7 @@ class Conversation:
                 return "undecided"
         return None
 
-    def _judge(self, draft: Draft) -> Steps[TurnOutcome | None]:
+    def _judge(self, draft: DraftAnswer) -> Steps[TurnOutcome | None]:
         turn = self._turn
         turn.final_output = draft.text
         yield self._record(draft)
@@ -208,7 +208,7 @@ class Conversation:
         items = [
             {
                 "type": "text",
-                "role": "assistant" if isinstance(m, Draft) else "user",
+                "role": "assistant" if isinstance(m, DraftAnswer) else "user",
                 "text": m.text,
             }
             for m in self.messages

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from hookwright.llm import Call, Model, ModelError, Reply
+from hookwright.llm import Call, Model, ModelError, ModelReply
 from hookwright.llm.model import Json, tool, tool_exchange
 from hookwright.simulation.agents import AgentUnavailableError, Move
 from hookwright.simulation.lineup import Lineup
-from hookwright.simulation.steps import Draft, Message, ToolCall, ToolEnd, Typing
+from hookwright.simulation.steps import DraftAnswer, Message, ToolCall, ToolEnd, Typing
 from hookwright.spec import tools
 from hookwright.spec.matcher import MatcherError, matched_tools
 
@@ -34,17 +34,17 @@ class ModelAgent:
             chat += _as_chat(message, index)
         try:
             for piece in self.model.stream(self.model.name, chat, _tools(self.lineup)):
-                if isinstance(piece, Reply):
+                if isinstance(piece, ModelReply):
                     yield from self._moves(piece)
                 else:
                     yield Typing(piece)
         except ModelError as error:
             raise AgentUnavailableError(str(error)) from None
 
-    def _moves(self, reply: Reply) -> Iterator[Move]:
+    def _moves(self, reply: ModelReply) -> Iterator[Move]:
         if not reply.calls:
             tokens = "" if reply.tokens is None else f", {reply.tokens:,} tokens"
-            yield Draft(
+            yield DraftAnswer(
                 reply.text, f"the model {self.model.name}", f"{reply.seconds:.1f} s{tokens}"
             )
         for call in reply.calls:
@@ -61,7 +61,7 @@ def _as_chat(message: Message, index: int) -> list[Json]:
     if isinstance(message, ToolEnd):
         call = Call(f"call_{index}", message.call.name, json.dumps(message.call.input))
         return tool_exchange(call, message.seen_by_agent)
-    role = "assistant" if isinstance(message, Draft) else "user"
+    role = "assistant" if isinstance(message, DraftAnswer) else "user"
     return [{"role": role, "content": message.text}]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from hookwright.simulation.agents import Move
 from hookwright.simulation.arithmetic import answer_to_sum
 from hookwright.simulation.lineup import Lineup
-from hookwright.simulation.steps import Draft, Message, ToolCall, ToolEnd, UserMessage
+from hookwright.simulation.steps import DraftAnswer, Message, ToolCall, ToolEnd, UserMessage
 from hookwright.spec import tools
 
 _AUTHOR = "stand-in"
@@ -37,13 +37,13 @@ class StandIn:
     tool: str | None = None
     tool_result: str | None = None
     # Lets a person type the draft, given why the stand-in cannot and the last draft.
-    ask_for_draft: Callable[[str, str], Draft] | None = None
+    ask_for_draft: Callable[[str, str], DraftAnswer] | None = None
 
     def __call__(self, messages: Sequence[Message]) -> Iterator[Move]:
         prompts = [m for m in messages if isinstance(m, UserMessage) and m.origin == "prompt"]
         start = max(index for index, message in enumerate(messages) if message is prompts[-1])
         prompt, turn = prompts[-1].text.strip(), messages[start + 1 :]
-        drafts = [message.text for message in turn if isinstance(message, Draft)]
+        drafts = [message.text for message in turn if isinstance(message, DraftAnswer)]
         calls = [message for message in turn if isinstance(message, ToolEnd)]
         if drafts:
             reasons = [
@@ -51,19 +51,19 @@ class StandIn:
             ]
             yield self._draft(_obey(reasons[-1], drafts[-1]), drafts[-1])
         elif calls:
-            yield Draft(_report(calls[-1]), _AUTHOR)
+            yield DraftAnswer(_report(calls[-1]), _AUTHOR)
         elif asked := _RUN.fullmatch(prompt):
             yield self._call(_unquoted(asked[1]))
         else:
             yield self._draft(answer_to_sum(prompt), "")
 
-    def _draft(self, text: str | None, previous: str) -> Draft:
+    def _draft(self, text: str | None, previous: str) -> DraftAnswer:
         if text is not None:
-            return Draft(text, _AUTHOR)
+            return DraftAnswer(text, _AUTHOR)
         if self.ask_for_draft:
             return self.ask_for_draft(_LIMITS, previous)
         note = "The stand-in cannot follow that reason, so it repeats itself." if previous else ""
-        return Draft(previous or _LIMITS, _AUTHOR, note)
+        return DraftAnswer(previous or _LIMITS, _AUTHOR, note)
 
     def _call(self, command: str) -> ToolCall:
         name = self.tool or tool_for(command, self.lineup)

@@ -34,7 +34,7 @@ class Typing:
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftAnswer:
     text: str
     author: str
     note: str = ""
@@ -130,11 +130,11 @@ class TurnEnd:
 
 
 Step = (
-    UserMessage | Typing | Draft | ToolCall | ToolRan | ToolEnd
+    UserMessage | Typing | DraftAnswer | ToolCall | ToolRan | ToolEnd
     | HookRun | Rejection | Note | TurnEnd
 )  # fmt: skip
 # The part of a conversation that the agent sees.
-Message = UserMessage | Draft | ToolEnd
+Message = UserMessage | DraftAnswer | ToolEnd
 
 
 def as_json(step: Step) -> dict[str, Any]:
@@ -159,7 +159,7 @@ def message_from_json(step: dict[str, Any]) -> Message | None:
         case "message":
             return UserMessage(**step)
         case "draft":
-            return Draft(**step)
+            return DraftAnswer(**step)
         case "tool_end":
             return ToolEnd(ToolCall(**step["call"]), step["outcome"], step["seen_by_agent"])
     return None

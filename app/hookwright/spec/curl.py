@@ -6,7 +6,8 @@ import shlex
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from hookwright.spec.document import Document, Kind
+from hookwright.spec.document import Document
+from hookwright.spec.kinds import Kind
 from hookwright.spec.tree import ReadError, position
 
 ROUTES: dict[Kind, str] = {

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from hookwright.spec import limits
-from hookwright.spec.document import Conversion, Document, Kind, Source
+from hookwright.spec.document import Conversion, Document, Source
 from hookwright.spec.fields import (
     AGENT_FIELDS,
     ENVELOPE_FIELDS,
@@ -15,8 +15,9 @@ from hookwright.spec.fields import (
     HOOK_FIELDS,
     Field,
 )
+from hookwright.spec.kinds import Kind
 from hookwright.spec.spelling import Respelling, fold, spelt_as
-from hookwright.spec.tree import Path, ReadError, position
+from hookwright.spec.tree import KeyPath, ReadError, position
 
 RIGHT_SHAPE = """\
 api_version: azuresre.ai/v2
@@ -50,7 +51,7 @@ class InventedSchemaError(ReadError):
 
 def documents_in(source: Source) -> list[Document]:
     """What one YAML document holds: a hook document, a list response, or nothing of ours."""
-    listed, prefix = source.root.value, Path()
+    listed, prefix = source.root.value, KeyPath()
     if isinstance(listed, dict) and isinstance(listed.get("value"), list):
         listed, prefix = listed["value"], ("value",)
     places = [(*prefix, n) for n in range(len(listed))] if isinstance(listed, list) else [()]
@@ -83,7 +84,7 @@ def _is_another_products(top: dict[str, Any]) -> bool:
 
 
 class _Reader:
-    def __init__(self, source: Source, top: dict[str, Any], place: Path) -> None:
+    def __init__(self, source: Source, top: dict[str, Any], place: KeyPath) -> None:
         self.source, self.top, self.place = source, top, place
         self.respell = Respelling()
         wrappers = (spelt_as(word, top) for word in ("properties", "spec"))
@@ -174,7 +175,7 @@ class _Reader:
         framing = {self.wrapper, spelt_as("api_version", self.top), *self.labels}
         outer = {key: value for key, value in self.top.items() if key not in framing}
         payload = dict(self.payload if self.wrapper else outer)
-        parts: list[tuple[dict[str, Any], Path]] = []
+        parts: list[tuple[dict[str, Any], KeyPath]] = []
         if (key := spelt_as("metadata", outer)) and isinstance(outer[key], dict):
             parts.append((outer.pop(key), (*self.place, key)))
             self.respell.moves["name",] = (*self.place, key, "name")
@@ -196,7 +197,7 @@ class _Reader:
                 raise self.refuse(ReadError, _MISPLACED[reserved])
         return envelope, payload
 
-    def agent(self, payload: dict[str, Any], written: Path) -> dict[str, Any]:
+    def agent(self, payload: dict[str, Any], written: KeyPath) -> dict[str, Any]:
         path = ("properties", "hooks")
         if self.is_bare_events():
             properties = {"hooks": payload}
@@ -218,12 +219,12 @@ class _Reader:
                 ]
         return properties | {"hooks": events}
 
-    def hook(self, hook: Any, written: Path, path: Path) -> Any:
+    def hook(self, hook: Any, written: KeyPath, path: KeyPath) -> Any:
         if not isinstance(hook, dict):
             return hook
         return self.respell.mapping(hook, HOOK_FIELDS, written, path)
 
-    def global_hook(self, payload: dict[str, Any], written: Path) -> dict[str, Any]:
+    def global_hook(self, payload: dict[str, Any], written: KeyPath) -> dict[str, Any]:
         path = ("properties", "hook")
         properties = self.respell.mapping(payload, GLOBAL_HOOK_FIELDS, written, path[:1])
         inside = self.respell.moves.get(path, (*written, "hook"))

@@ -1,23 +1,23 @@
 """A document in wire spelling, with the way back to the text that it came from.
 
-A `Path` here leads through the PUT body: ("properties", "hooks", "Stop", 0, "matcher").
+A `KeyPath` here leads through the PUT body: ("properties", "hooks", "Stop", 0, "matcher").
 """
 
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from hookwright.spec.events import EVENTS_BY_NAME, HookEvent
 from hookwright.spec.fields import HOOK_FIELDS
-from hookwright.spec.tree import Node, Path, Position, position
-
-Kind = Literal["ExtendedAgent", "GlobalHook"]
+from hookwright.spec.kinds import Kind
+from hookwright.spec.tree import KeyPath, Node, Position, position
 
 
 @dataclass(frozen=True)
 class Conversion:
     """Something that the author wrote one way and the service wants another."""
 
-    path: Path
+    path: KeyPath
     part: Literal["key", "value", "place", "side file"]
     written: str
     wire: str
@@ -34,33 +34,33 @@ class Source:
     number: int  # which of them this is
     region: tuple[int, int]  # this YAML document's share of the text, comments included
     is_excerpt: bool = False  # the text is a curl command's body, not the whole file
-    moves: dict[Path, Path] = field(default_factory=dict)
+    moves: dict[KeyPath, KeyPath] = field(default_factory=dict)
 
     @cached_property
     def root(self) -> Node:
         return self.roots[self.number]
 
-    def written_path(self, path: Path) -> Path:
+    def written_path(self, path: KeyPath) -> KeyPath:
         """Where the author's dialect keeps, or would keep, this part of the body."""
         known = next(n for n in range(len(path), -1, -1) if path[:n] in self.moves)
         return self.moves[path[:known]] + path[known:]
 
-    def node(self, path: Path) -> Node | None:
+    def node(self, path: KeyPath) -> Node | None:
         written = self.written_path(path)
         trail = self.root.trail(written)
         return trail[-1] if len(trail) > len(written) else None
 
-    def offset(self, path: Path) -> int:
+    def offset(self, path: KeyPath) -> int:
         """The key or list item at this path, or else the nearest one above it."""
         written = self.written_path(path)
         trail = self.root.trail(written)
         key = trail[-2].key(written[len(trail) - 2]) if len(trail) > 1 else None
         return (key or trail[-1]).start
 
-    def locate(self, path: Path) -> Position:
+    def locate(self, path: KeyPath) -> Position:
         return position(self.text, self.offset(path))
 
-    def locate_within(self, path: Path, line: int, column: int = 1) -> Position:
+    def locate_within(self, path: KeyPath, line: int, column: int = 1) -> Position:
         """A place inside a script or prompt. Only a literal block keeps its lines."""
         node = self.node(path)
         if node is None or node.style != "|":
@@ -82,8 +82,8 @@ class Document:
     dialect: str
     named: bool = True  # False where the name is only the file's stem
     conversions: list[Conversion] = field(default_factory=list)
-    side_files: dict[Path, str] = field(default_factory=dict)
-    missing_side_files: dict[Path, str] = field(default_factory=dict)
+    side_files: dict[KeyPath, str] = field(default_factory=dict)
+    missing_side_files: dict[KeyPath, str] = field(default_factory=dict)
 
     @property
     def is_fragment(self) -> bool:
@@ -94,7 +94,7 @@ class Document:
         """Every hook that has the shape of one, whatever its values."""
         if self.kind == "GlobalHook":
             event, fields = self.properties.get("eventType"), self.properties.get("hook")
-            found: list[tuple[Any, Path, Any]] = [(event, ("properties", "hook"), fields)]
+            found: list[tuple[Any, KeyPath, Any]] = [(event, ("properties", "hook"), fields)]
         else:
             events = self.properties.get("hooks")
             found = [
@@ -121,7 +121,7 @@ class Document:
 class Hook:
     document: Document
     event: str
-    path: Path
+    path: KeyPath
     fields: dict[str, Any]
 
     @cached_property
@@ -130,6 +130,15 @@ class Hook:
         if self.is_agent_level:
             return self.document.name
         return f"{self.document.name}/{self.event}/{int(self.path[-1]) + 1}"
+
+    @property
+    def known_event(self) -> HookEvent | None:
+        """None where the author has named an event that the service does not have."""
+        return EVENTS_BY_NAME.get(self.event)
+
+    @property
+    def has_matcher(self) -> bool:
+        return self.known_event is not None and self.known_event.has_matcher
 
     @property
     def is_agent_level(self) -> bool:

@@ -9,11 +9,13 @@ from typing import Any
 from hookwright.spec.document import Document, Source
 from hookwright.spec.emit import Comments
 from hookwright.spec.entries import Entries
-from hookwright.spec.splicing import Edit, EditError, Parsed, apply, changed, value_at
-from hookwright.spec.tree import Path
+from hookwright.spec.splicing import EditError, Parsed, SpanEdit, apply, changed, value_at
+from hookwright.spec.tree import KeyPath
 
 
-def set_value(document: Document, path: Path, value: Any, comments: Comments | None = None) -> str:
+def set_value(
+    document: Document, path: KeyPath, value: Any, comments: Comments | None = None
+) -> str:
     """Also adds what is missing along the path. An index one past a list's end appends.
 
     `comments` go above parts of the value, each named by its path within it.
@@ -22,7 +24,7 @@ def set_value(document: Document, path: Path, value: Any, comments: Comments | N
     return new_text(source, setting(source, source.written_path(path), value, comments))
 
 
-def remove(document: Document, path: Path) -> str:
+def remove(document: Document, path: KeyPath) -> str:
     source = document.source
     written = source.written_path(path)
     holder = value_at(source.root.value, written[:-1])
@@ -30,14 +32,14 @@ def remove(document: Document, path: Path) -> str:
     return new_text(source, removing(source, written)) if is_there else source.text
 
 
-def rename_key(document: Document, path: Path, name: str) -> str:
+def rename_key(document: Document, path: KeyPath, name: str) -> str:
     source = document.source
     return new_text(source, renaming(source, source.written_path(path), name))
 
 
-def swap_with_next(document: Document, path: Path) -> str:
+def swap_with_next(document: Document, path: KeyPath) -> str:
     source, at = document.source, int(path[-1])
-    swap = Edit(
+    swap = SpanEdit(
         source.number,
         source.written_path(path)[:-1],
         lambda items: [*items[:at], items[at + 1], items[at], *items[at + 2 :]],
@@ -46,9 +48,9 @@ def swap_with_next(document: Document, path: Path) -> str:
     return new_text(source, swap)
 
 
-def duplicate_item(document: Document, path: Path) -> str:
+def duplicate_item(document: Document, path: KeyPath) -> str:
     source, at = document.source, int(path[-1])
-    duplicate = Edit(
+    duplicate = SpanEdit(
         source.number,
         source.written_path(path)[:-1],
         lambda items: [*items[: at + 1], *items[at:]],
@@ -57,7 +59,7 @@ def duplicate_item(document: Document, path: Path) -> str:
     return new_text(source, duplicate)
 
 
-def new_text(source: Source, *in_turn: Edit) -> str:
+def new_text(source: Source, *in_turn: SpanEdit) -> str:
     if source.is_excerpt:
         raise EditError("A curl command cannot be edited in place. Convert it to YAML first.")
     parsed = Parsed(source.text, source.roots)
@@ -66,7 +68,9 @@ def new_text(source: Source, *in_turn: Edit) -> str:
     return parsed.text
 
 
-def setting(source: Source, written: Path, value: Any, comments: Comments | None = None) -> Edit:
+def setting(
+    source: Source, written: KeyPath, value: Any, comments: Comments | None = None
+) -> SpanEdit:
     depth = min(len(source.root.trail(written)), len(written)) - 1
     step, below = written[depth], written[depth + 1 :]
 
@@ -82,10 +86,10 @@ def setting(source: Source, written: Path, value: Any, comments: Comments | None
         above = {(entry, *place): lines for place, lines in placed.items()}
         return holder.extend([new] if isinstance(step, int) else {step: new}, above)
 
-    return Edit(source.number, written[:depth], change, splice)
+    return SpanEdit(source.number, written[:depth], change, splice)
 
 
-def removing(source: Source, written: Path) -> Edit:
+def removing(source: Source, written: KeyPath) -> SpanEdit:
     step = written[-1]
 
     def change(holder: Any) -> Any:
@@ -93,10 +97,10 @@ def removing(source: Source, written: Path) -> Edit:
             return [item for index, item in enumerate(holder) if index != step]
         return {key: value for key, value in holder.items() if key != step}
 
-    return Edit(source.number, written[:-1], change, lambda holder: holder.remove(step))
+    return SpanEdit(source.number, written[:-1], change, lambda holder: holder.remove(step))
 
 
-def renaming(source: Source, written: Path, name: str) -> Edit:
+def renaming(source: Source, written: KeyPath, name: str) -> SpanEdit:
     step = written[-1]
 
     def change(holder: dict[str, Any]) -> Any:
@@ -104,4 +108,4 @@ def renaming(source: Source, written: Path, name: str) -> Edit:
             raise EditError(f"`{name}` is already there. Remove one of the two.")
         return {name if key == step else key: value for key, value in holder.items()}
 
-    return Edit(source.number, written[:-1], change, lambda holder: holder.rename(step, name))
+    return SpanEdit(source.number, written[:-1], change, lambda holder: holder.rename(step, name))

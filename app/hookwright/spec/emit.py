@@ -11,9 +11,9 @@ from typing import Any
 
 import yaml
 
-from hookwright.spec.tree import Path, plain_value
+from hookwright.spec.tree import KeyPath, plain_value
 
-Comments = Mapping[Path, Sequence[str]]
+Comments = Mapping[KeyPath, Sequence[str]]
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _NOT_PLAIN = re.compile(r"""^[-?:,\[\]{}#&*!|>'"%@`\s]|^\.\.\.|:\s|\s#|[:\s]$|[\t\n]""")
@@ -49,7 +49,7 @@ def block(
     *,
     literal: bool = True,
     comments: Comments | None = None,
-    path: Path = (),
+    path: KeyPath = (),
 ) -> str:
     """A mapping or list at this indent. The caller indents the first line."""
     is_list = isinstance(collection, list)
@@ -70,7 +70,7 @@ def after(
     *,
     literal: bool = True,
     comments: Comments | None = None,
-    path: Path = (),
+    path: KeyPath = (),
 ) -> str:
     """What follows a `key:` or a `-` that stands at this indent."""
     margin = " " * (indent + 2)

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from hookwright.spec import fields
 from hookwright.spec.document import Document, Hook
 from hookwright.spec.matcher import MatcherError, matched_tools
-from hookwright.spec.tree import Path
+from hookwright.spec.tree import KeyPath
 
 _TYPE_NAMES = {
     str: "text",
@@ -23,7 +23,7 @@ _TYPE_NAMES = {
 
 @dataclass(frozen=True)
 class Problem:
-    path: Path
+    path: KeyPath
     message: str
     topic: Literal["value", "matcher", "side file"] = "value"
 
@@ -80,7 +80,7 @@ def _shown(value: Any) -> str:
 
 
 def _values(
-    values: Mapping[str, Any], known: Mapping[str, fields.Field], path: Path
+    values: Mapping[str, Any], known: Mapping[str, fields.Field], path: KeyPath
 ) -> Iterator[Problem]:
     for name, value in values.items():
         if not (field := known.get(name)):
@@ -128,7 +128,7 @@ def _text(hook: Hook) -> Iterator[Problem]:
         yield Problem(path, f"The script is {size:,} bytes; the service takes up to 64 KB.")
 
 
-def _side_files(document: Document, under: Path) -> Iterator[Problem]:
+def _side_files(document: Document, under: KeyPath) -> Iterator[Problem]:
     for path, name in document.missing_side_files.items():
         if path[: len(under)] == under:
             yield Problem(

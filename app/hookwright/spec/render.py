@@ -9,7 +9,7 @@ from typing import Any
 
 from hookwright.spec import emit
 from hookwright.spec.document import Document
-from hookwright.spec.tree import Node, Path
+from hookwright.spec.tree import KeyPath, Node
 
 _YAML_KINDS = {"ExtendedAgent": "ExtendedAgent", "GlobalHook": "HookV2"}
 
@@ -54,7 +54,7 @@ def comments(document: Document) -> emit.Comments:
         return {}
     places = sorted(_places(document))
     starts = [start for start, _, _ in places]
-    found: dict[Path, list[str]] = defaultdict(list)
+    found: dict[KeyPath, list[str]] = defaultdict(list)
     for offset, comment in _comments_in(source.text, source.root, *source.region):
         line_start = source.text.rfind("\n", 0, offset) + 1
         index = bisect_left(starts, line_start)
@@ -63,10 +63,10 @@ def comments(document: Document) -> emit.Comments:
     return found
 
 
-def _places(document: Document) -> Iterable[tuple[int, int, Path]]:
+def _places(document: Document) -> Iterable[tuple[int, int, KeyPath]]:
     """Where each key and item of the YAML v2 form starts in the author's text."""
 
-    def walk(value: Any, path: Path) -> Iterable[Path]:
+    def walk(value: Any, path: KeyPath) -> Iterable[KeyPath]:
         children = enumerate(value) if isinstance(value, list) else ()
         for key, child in value.items() if isinstance(value, dict) else children:
             yield (*path, key)

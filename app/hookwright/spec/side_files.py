@@ -7,7 +7,7 @@ from typing import Any
 
 from hookwright.spec.document import Conversion, Document
 from hookwright.spec.fields import HOOK_FIELDS
-from hookwright.spec.tree import Path
+from hookwright.spec.tree import KeyPath
 
 ReadFile = Callable[[str], str | None]
 
@@ -34,8 +34,8 @@ def resolve_side_files(document: Document, read: ReadFile) -> None:
         document.envelope.pop("contentFiles", None)
 
 
-def _references(document: Document) -> Iterator[tuple[Path, dict[str, Any], str]]:
-    fields: list[tuple[Path, dict[str, Any], re.Pattern[str]]] = [
+def _references(document: Document) -> Iterator[tuple[KeyPath, dict[str, Any], str]]:
+    fields: list[tuple[KeyPath, dict[str, Any], re.Pattern[str]]] = [
         (("properties", "instructions"), document.properties, _TEXT_PATH)
     ]
     for hook in document.hooks:

@@ -6,7 +6,7 @@ from typing import Any
 
 from hookwright.spec.document import Conversion
 from hookwright.spec.fields import Field
-from hookwright.spec.tree import Path
+from hookwright.spec.tree import KeyPath
 
 _SYNONYMS = {"systemprompt": "instructions", "timeoutseconds": "timeout", "hookbody": "hook"}
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -30,11 +30,15 @@ def _by_fold(names: tuple[str, ...]) -> dict[str, str]:
 
 class Respelling:
     def __init__(self) -> None:
-        self.moves: dict[Path, Path] = {}
+        self.moves: dict[KeyPath, KeyPath] = {}
         self.conversions: list[Conversion] = []
 
     def mapping(
-        self, values: Mapping[str, Any], fields: Mapping[str, Field], written: Path, path: Path
+        self,
+        values: Mapping[str, Any],
+        fields: Mapping[str, Field],
+        written: KeyPath,
+        path: KeyPath,
     ) -> dict[str, Any]:
         """Known fields in wire spelling, unknown ones as they are, and no nulls."""
         self.moves.setdefault(path, written)
@@ -52,7 +56,7 @@ class Respelling:
             result[name] = self.value(value, fields.get(name), (*path, name))
         return result
 
-    def value(self, value: Any, field: Field | None, path: Path) -> Any:
+    def value(self, value: Any, field: Field | None, path: KeyPath) -> Any:
         if field and field.type is int and isinstance(value, float) and value.is_integer():
             return int(value)
         if field is None or not isinstance(value, str):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from hookwright.errors import HookwrightError
 from hookwright.spec.entries import Entries
-from hookwright.spec.tree import Node, Path, ReadError, parse
+from hookwright.spec.tree import KeyPath, Node, ReadError, parse
 
 Change = Callable[[Any], Any]
 Splice = Callable[[Entries], str]
@@ -22,16 +22,16 @@ class Parsed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Edit:
+class SpanEdit:
     """One change to a mapping or list, said twice: as data and as text."""
 
     root: int
-    holder: Path
+    holder: KeyPath
     change: Change
     splice: Splice
 
 
-def apply(parsed: Parsed, edits: Sequence[Edit]) -> Parsed:
+def apply(parsed: Parsed, edits: Sequence[SpanEdit]) -> Parsed:
     """No edit's holder may contain another's."""
     expected, splices = [root.value for root in parsed.roots], []
     for edit in edits:
@@ -55,7 +55,7 @@ def apply(parsed: Parsed, edits: Sequence[Edit]) -> Parsed:
     raise EditError(f"{reason} Change it in the YAML.")
 
 
-def value_at(value: Any, path: Path) -> Any:
+def value_at(value: Any, path: KeyPath) -> Any:
     for step in path:
         try:
             value = value[step]
@@ -64,7 +64,7 @@ def value_at(value: Any, path: Path) -> Any:
     return value
 
 
-def changed(value: Any, path: Path, change: Change) -> Any:
+def changed(value: Any, path: KeyPath, change: Change) -> Any:
     """A copy of the value, changed at the path."""
     if not path:
         return change(value)
@@ -76,7 +76,7 @@ def changed(value: Any, path: Path, change: Change) -> Any:
     return dict(value or {}) | {step: new}
 
 
-def _placed(edit: Edit, root: Node, expected: Any) -> tuple[Node, Splice]:
+def _placed(edit: SpanEdit, root: Node, expected: Any) -> tuple[Node, Splice]:
     trail = root.trail(edit.holder)
     has_entries = len(trail) > len(edit.holder) and trail[-1].children
     if len(trail) == 1 or (has_entries and value_at(expected, edit.holder)):

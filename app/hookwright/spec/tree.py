@@ -18,7 +18,7 @@ import yaml
 from hookwright.errors import HookwrightError
 from hookwright.spec import limits
 
-Path = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 
 _CONSTANTS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
@@ -75,7 +75,7 @@ class Node:
         index = self.index_of(step)
         return self.keys[index] if self.keys and index is not None else None
 
-    def trail(self, path: Path) -> list["Node"]:
+    def trail(self, path: KeyPath) -> list["Node"]:
         """This node and those along the path, for as far as the text spells it out."""
         nodes = [self]
         for step in path:
@@ -84,7 +84,7 @@ class Node:
             nodes.append(nodes[-1].children[index])
         return nodes
 
-    def walk(self, path: Path = ()) -> Iterator[tuple[Path, "Node"]]:
+    def walk(self, path: KeyPath = ()) -> Iterator[tuple[KeyPath, "Node"]]:
         yield path, self
         for index, child in enumerate(self.children):
             yield from child.walk((*path, self.keys[index].value if self.keys else index))

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from hookwright.starters.starter import Example, Input, Starter, Written, text
+from hookwright.starters.starter import Input, Starter, StarterCase, Written, text
 
 _MARKER = Input("marker", "Marker", "=== RESPONSE COMPLETE ===", "Every answer must end with it.")
 _TRIES = Input(
@@ -13,8 +13,8 @@ _SECTIONS = Input("sections", "Sections", "Summary\nImpact\nNext steps", "One a 
 _REPORT = "The checkout service returned errors for twenty minutes after the last release. " * 8
 
 
-def _answer(name: str, answer: str, verdict: str) -> Example:
-    return Example(name, {"answer": answer}, verdict)
+def _answer(name: str, answer: str, verdict: str) -> StarterCase:
+    return StarterCase(name, {"answer": answer}, verdict)
 
 
 def _script(name: str, **values: Any) -> dict[str, Any]:
@@ -25,7 +25,7 @@ def _prompt(name: str, tries: int, **values: Any) -> dict[str, Any]:
     return {"type": "prompt", "timeout": 30, "maxRejections": tries, "prompt": text(name, **values)}
 
 
-def _marker_examples(marker: str) -> list[Example]:
+def _marker_examples(marker: str) -> list[StarterCase]:
     return [
         _answer("an answer without the marker is sent back", f"{marker} Still working…", "reject"),
         _answer("an answer with the marker passes", f"All done. {marker}", "pass"),

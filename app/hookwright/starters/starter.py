@@ -31,21 +31,21 @@ class Input:
 
 
 @dataclass(frozen=True)
-class Example:
+class StarterCase:
     name: str
     given: dict[str, Any]  # the keys of a test case that say what happens
     verdict: str
 
 
 # A hook's fields, and examples of what it passes and rejects.
-Written = tuple[dict[str, Any], list[Example]]
+Written = tuple[dict[str, Any], list[StarterCase]]
 
 
 @dataclass(frozen=True)
 class Built:
     event: str
     fields: dict[str, Any]
-    examples: list[Example]
+    examples: list[StarterCase]
 
     def cases(self, hook_id: str) -> list[dict[str, Any]]:
         """Each expects this hook's verdict alone, so that it holds beside other hooks."""

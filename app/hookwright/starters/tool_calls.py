@@ -3,7 +3,7 @@
 from typing import Any
 
 from hookwright.spec.tools import CLI_READ_TOOLS, COMMAND_TOOLS, SHELL_TOOLS
-from hookwright.starters.starter import Example, Input, Starter, Written, text
+from hookwright.starters.starter import Input, Starter, StarterCase, Written, text
 
 _RULES_HELP = (
     "One a line: a program, then words and flags in any order. "
@@ -14,9 +14,9 @@ _DANGEROUS = "rm -r -f\nsudo\nchmod 777"
 _DESTRUCTIVE = "rm -r -f\naz delete\naz purge\nkubectl delete\nhelm uninstall\nterraform destroy"
 
 
-def _call(name: str, command: str, verdict: str) -> Example:
+def _call(name: str, command: str, verdict: str) -> StarterCase:
     tool = {"name": SHELL_TOOLS[0], "input": {"command": command}, "result": ""}
-    return Example(name, {"tool": tool}, verdict)
+    return StarterCase(name, {"tool": tool}, verdict)
 
 
 def _guard(name: str, tools: tuple[str, ...] = COMMAND_TOOLS, **values: Any) -> dict[str, Any]:
@@ -29,7 +29,7 @@ def _guard(name: str, tools: tuple[str, ...] = COMMAND_TOOLS, **values: Any) -> 
     }
 
 
-def _rule_examples(rules: list[str], fate: str) -> list[Example]:
+def _rule_examples(rules: list[str], fate: str) -> list[StarterCase]:
     return [
         _call(f"{rules[0]} is {fate}", f"{rules[0]} scratch", "reject"),
         _call(f"{rules[-1]} is {fate} in a chain", f"cd /srv && {rules[-1]} scratch", "reject"),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from hookwright.builder.cast import Cast
+from hookwright.builder.turn_options import TurnOptions
 from hookwright.errors import HookwrightError
 from hookwright.identity.roles import User
 from hookwright.llm import Model
@@ -15,7 +15,7 @@ from hookwright.simulation.judges import Answer, Question, personal_verdict
 from hookwright.simulation.loop import Conversation
 from hookwright.simulation.runner import Runner
 from hookwright.simulation.steps import (
-    Draft,
+    DraftAnswer,
     Message,
     Typing,
     as_json,
@@ -40,7 +40,9 @@ class ChatTurn:
     send: Send
     cancel: threading.Event
 
-    def play(self, hook_set: HookSet, cast: Cast, sandbox: Sandbox, model: Model | None) -> None:
+    def play(
+        self, hook_set: HookSet, cast: TurnOptions, sandbox: Sandbox, model: Model | None
+    ) -> None:
         lineup = cast.lineup(hook_set)
         runner = Runner(sandbox, cast.judges(self._judge, model), self.cancel)
         conversation = Conversation(lineup, runner, self._history(cast.earlier))
@@ -78,9 +80,9 @@ class ChatTurn:
         answer = self._answer()
         return personal_verdict(self.user.name, answer["ok"], answer["text"])
 
-    def _draft(self, why: str, previous: str) -> Draft:
+    def _draft(self, why: str, previous: str) -> DraftAnswer:
         self._show("draft_question", why, previous)
-        return Draft(self._answer()["text"], f"typed by {self.user.name}")
+        return DraftAnswer(self._answer()["text"], f"typed by {self.user.name}")
 
     def _answer(self) -> dict[str, Any]:
         # The answer comes through the database, since it may arrive at another replica.

@@ -5,20 +5,20 @@ from copy import deepcopy
 from hookwright.builder import hooks
 from hookwright.builder.draft import Draft
 from hookwright.builder.example import example
-from hookwright.deploy.records import Options
+from hookwright.deploy.records import PushOptions
 from hookwright.emulator import demo_threads
 from hookwright.emulator.state import ROOT_AGENT, Emulator
 from hookwright.identity.accounts import local_user
 from hookwright.sandbox import Sandbox
 from hookwright.starters import STARTERS
 from hookwright.workspace import fleet, hook_sets, planning, preferences, shipping, targets
-from hookwright.workspace.reach import Reach
+from hookwright.workspace.agent_clients import AgentClients
 from hookwright.workspace.targets import BUILT_IN
 
 AGENTS = ("dev-westeurope", "staging-westeurope", "prod-westeurope", "prod-eastus")
 
 
-def seed_demo(reach: Reach, emulator: Emulator, team_mode: bool) -> None:
+def seed_demo(reach: AgentClients, emulator: Emulator, team_mode: bool) -> None:
     guards = Draft({})
     for starter in ("deny-destructive", "no-secrets", "audit"):
         guards = hooks.add_starter(guards, starter, {}, at_agent_level=True)
@@ -34,7 +34,9 @@ def seed_demo(reach: Reach, emulator: Emulator, team_mode: bool) -> None:
         guarded = hook_sets.create(db, user, "Production guardrails", guards.files, ["demo"])
         marked = hook_sets.create(db, user, "Complete answers", example().files, ["demo"])
     for hook_set, chosen in ((guarded, agents), (marked, agents[:2])):
-        deploy = planning.plan(reach, user, hook_set.id, [each.id for each in chosen], Options())
+        deploy = planning.plan(
+            reach, user, hook_set.id, [each.id for each in chosen], PushOptions()
+        )
         shipping.start(reach, user, deploy.id).join()
     _edit_elsewhere(emulator)
     seed_threads(emulator)

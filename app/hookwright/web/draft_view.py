@@ -14,14 +14,14 @@ from hookwright.builder.draft import Draft
 from hookwright.lint import RULES, Finding, lint, near_misses
 from hookwright.lint.near_misses import hits
 from hookwright.simulation.lineup import MAIN_AGENT
-from hookwright.simulation.suites.plans import plan_from_files
 from hookwright.spec.curl import to_curl
 from hookwright.spec.fields import HOOK_FIELDS, Field
 from hookwright.spec.hook_set import is_suite
 from hookwright.spec.matcher import anchored
 from hookwright.spec.render import to_json
 from hookwright.spec.tools import KNOWN_TOOLS, UNCONFIRMED_SHELL_TOOLS
-from hookwright.spec.tree import Path, ReadError
+from hookwright.spec.tree import KeyPath, ReadError
+from hookwright.suites.plans import plan_from_files
 from hookwright.web.rendering import fragment
 from hookwright.workspace import targets
 
@@ -119,10 +119,10 @@ def _catalogue(request: Request, *, afresh: bool) -> tuple[str, ...] | None:
 
 def _marks(
     draft: Draft, findings: list[Finding]
-) -> tuple[dict[Path, list[Finding]], dict[Path, str]]:
+) -> tuple[dict[KeyPath, list[Finding]], dict[KeyPath, str]]:
     """The open document's errors and warnings by field, and the worst under each path."""
-    marks: dict[Path, list[Finding]] = defaultdict(list)
-    worst: dict[Path, str] = {}
+    marks: dict[KeyPath, list[Finding]] = defaultdict(list)
+    worst: dict[KeyPath, str] = {}
     document = draft.open_document
     for finding in findings:
         if finding.document is document and finding.severity != "note":

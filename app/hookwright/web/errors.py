@@ -16,14 +16,14 @@ from hookwright.web.rendering import is_htmx, local_path, render
 from hookwright.workspace.hook_sets import ConflictError
 
 
-class Problem(BaseModel):
+class ErrorDetail(BaseModel):
     status: int = Field(description="The HTTP status.")
     message: str = Field(description="What happened and what to do next.")
     details: dict[str, Any] = Field(description="Facts for a program to act on. Often empty.")
 
 
 class Failure(BaseModel):
-    error: Problem
+    error: ErrorDetail
 
 
 def error_response(
@@ -40,7 +40,7 @@ def error_response(
     path = request.scope["path"]
     response: Response
     if path.startswith("/api/") and path != "/api/docs":
-        problem = Problem(status=status, message=message, details=details or {})
+        problem = ErrorDetail(status=status, message=message, details=details or {})
         response = JSONResponse(Failure(error=problem).model_dump(), status)
     elif wants_page:
         here = local_path(request.url.remove_query_params("key"))

@@ -32,7 +32,7 @@ _HEADERS = [
 _HTTPS_ONLY = (b"strict-transport-security", b"max-age=31536000")
 
 
-class Guard:
+class SecurityMiddleware:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self.app, self.settings = app, settings
         self.public_host = urlsplit(settings.public_url or "").hostname

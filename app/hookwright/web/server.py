@@ -15,9 +15,11 @@ from hookwright.identity.accounts import local_user
 from hookwright.settings import Settings
 from hookwright.web import api, errors, pages
 from hookwright.web.access import required_role
+from hookwright.web.agent_clients import agent_clients_lifespan
 from hookwright.web.logs import CrashLog, RequestLog
 from hookwright.web.rendering import ASSETS
-from hookwright.web.security import MAX_BODY_BYTES, Guard
+from hookwright.web.sandbox import sandbox_lifespan
+from hookwright.web.security import MAX_BODY_BYTES, SecurityMiddleware
 from hookwright.workspace.database import MAX_CONNECTIONS, open_database
 
 
@@ -43,7 +45,7 @@ def create_app(settings: Settings) -> FastAPI:
 
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
     app.add_middleware(CrashLog)
-    app.add_middleware(Guard, settings=settings)
+    app.add_middleware(SecurityMiddleware, settings=settings)
     app.add_middleware(RequestLog)  # The last one added is the first to see a request.
 
     app.state.settings = settings
@@ -59,8 +61,10 @@ def create_app(settings: Settings) -> FastAPI:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    """Starts what the routes share, and stops it in the reverse order."""
     try:
-        yield
+        async with sandbox_lifespan(app), agent_clients_lifespan(app):
+            yield
     finally:
         app.state.database.close()
 

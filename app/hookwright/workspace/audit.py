@@ -16,7 +16,7 @@ from hookwright.workspace.tables import PAGE_SIZE, Base, Page, keywords_of, ment
 _KEYS = ("action", "actor_id", "subject_id")
 
 
-class Action(StrEnum):
+class AuditAction(StrEnum):
     SET_CREATED = "set.created"
     SET_SAVED = "set.saved"
     SET_RENAMED = "set.renamed"
@@ -72,7 +72,7 @@ class Event(Base):
 
 @dataclass(frozen=True)
 class Filter:
-    action: Action | None = None
+    action: AuditAction | None = None
     actor_id: int | None = None
     subject_id: str | None = None
     since: date | None = None
@@ -81,7 +81,13 @@ class Filter:
 
 
 def record(
-    db: Session, actor: Actor, action: Action, subject: str, subject_id: str = "", /, **details: Any
+    db: Session,
+    actor: Actor,
+    action: AuditAction,
+    subject: str,
+    subject_id: str = "",
+    /,
+    **details: Any,
 ) -> None:
     """Joins the caller's transaction, so that a change and its event are kept or lost together.
 
@@ -91,7 +97,7 @@ def record(
         Event(
             actor_id=actor.id,
             actor=actor.name,
-            action=Action(action).value,
+            action=AuditAction(action).value,
             subject=subject,
             subject_id=subject_id,
             details=details,

@@ -10,8 +10,8 @@ from sqlalchemy import ForeignKey, Index, select
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship, selectinload
 
 from hookwright.deploy.apply import in_waves
-from hookwright.deploy.records import Delivery, Options
-from hookwright.workspace.hook_sets import HookSet
+from hookwright.deploy.records import Delivery, PushOptions
+from hookwright.workspace.hook_sets import SavedHookSet
 from hookwright.workspace.leases import Lease
 from hookwright.workspace.people import Person
 from hookwright.workspace.tables import Base, NotFoundError, Page, now, page_of
@@ -20,7 +20,7 @@ from hookwright.workspace.targets import Target
 PLAN_LIFE = timedelta(days=1)  # unless it is under review
 
 
-class Stop(Base):
+class TargetDeploy(Base):
     """One target of a deploy."""
 
     __tablename__ = "deploy_stops"
@@ -60,16 +60,18 @@ class Deploy(Base):
     undoes_id: Mapped[str | None]
     reason: Mapped[str] = mapped_column(default="")
 
-    hook_set: Mapped[HookSet] = relationship(lazy="joined", innerjoin=True)
+    hook_set: Mapped[SavedHookSet] = relationship(lazy="joined", innerjoin=True)
     actor: Mapped[Person] = relationship(lazy="joined", innerjoin=True)
-    stops: Mapped[list[Stop]] = relationship(lazy="selectin", order_by=Stop.target_id)
+    stops: Mapped[list[TargetDeploy]] = relationship(
+        lazy="selectin", order_by=TargetDeploy.target_id
+    )
 
     @property
-    def options(self) -> Options:
+    def options(self) -> PushOptions:
         return self.stops[0].delivery.plan.options
 
     @property
-    def waves(self) -> list[list[Stop]]:
+    def waves(self) -> list[list[TargetDeploy]]:
         return in_waves(self.stops, lambda stop: stop.delivery.plan.target.environment)
 
     @property
@@ -90,7 +92,7 @@ class Deploy(Base):
 
 def get(db: Session, deploy_id: str) -> Deploy:
     db.expunge_all()  # A stop that is already loaded keeps the delivery that it parsed.
-    whole = selectinload(Deploy.stops).undefer(Stop.record)
+    whole = selectinload(Deploy.stops).undefer(TargetDeploy.record)
     if deploy := db.get(Deploy, deploy_id, options=[whole]):
         return deploy
     raise NotFoundError("No deploy has this address. A plan that nobody used is kept for a day.")

@@ -11,15 +11,15 @@ from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 from hookwright.agent_api.client import at_once
 from hookwright.agent_api.errors import AgentError
 from hookwright.deploy import drift
-from hookwright.deploy.drift import Claim, Snapshot, Standing
-from hookwright.deploy.records import Options
-from hookwright.deploy.wanted import Wanted, objections, wanted_from
+from hookwright.deploy.drift import Claim, DriftStatus, Snapshot
+from hookwright.deploy.records import PushOptions
+from hookwright.deploy.wanted import WantedDocument, objections, wanted_from
 from hookwright.spec.hook_set import read_hook_set
 from hookwright.workspace import revisions, targets
+from hookwright.workspace.agent_clients import AgentClients
 from hookwright.workspace.database import upsert
-from hookwright.workspace.deploys import Deploy, Stop
-from hookwright.workspace.hook_sets import HookSet
-from hookwright.workspace.reach import Reach
+from hookwright.workspace.deploys import Deploy, TargetDeploy
+from hookwright.workspace.hook_sets import SavedHookSet
 from hookwright.workspace.tables import Base, NotFoundError, Page, mentions, page_of
 from hookwright.workspace.targets import Target
 
@@ -36,11 +36,13 @@ class Placement(Base):
     judged_revision: Mapped[int]  # 0 from a write until the next check
     claims: Mapped[list[Any]] = mapped_column(JSON, default=list)
 
-    hook_set: Mapped[HookSet] = relationship(lazy="joined", innerjoin=True)
+    hook_set: Mapped[SavedHookSet] = relationship(lazy="joined", innerjoin=True)
     deploy: Mapped[Deploy] = relationship()
 
 
-_LIVE = select(Placement).join(HookSet).join(Target).where(~HookSet.deleted, ~Target.removed)
+_LIVE = (
+    select(Placement).join(SavedHookSet).join(Target).where(~SavedHookSet.deleted, ~Target.removed)
+)
 
 
 def place(db: Session, set_id: str, target_id: int, deploy_id: str) -> None:
@@ -82,18 +84,18 @@ def counts(db: Session) -> dict[str, int]:
     return dict(db.execute(query).all())
 
 
-def rows(db: Session, page: int, text: str = "") -> Page[HookSet]:
+def rows(db: Session, page: int, text: str = "") -> Page[SavedHookSet]:
     """Deployed hook sets, those that need attention first."""
     concern = case({"in_sync": 0, "behind": 1, "unknown": 2}, value=Placement.state, else_=3)
     worst = _LIVE.with_only_columns(Placement.set_id, func.max(concern).label("concern"))
     ranked = worst.group_by(Placement.set_id).subquery()
-    query = select(HookSet).join(ranked, ranked.c.set_id == HookSet.id)
-    query = query.where(mentions(HookSet.keywords, text.strip()))
-    query = query.order_by(ranked.c.concern.desc(), HookSet.name, HookSet.id)
+    query = select(SavedHookSet).join(ranked, ranked.c.set_id == SavedHookSet.id)
+    query = query.where(mentions(SavedHookSet.keywords, text.strip()))
+    query = query.order_by(ranked.c.concern.desc(), SavedHookSet.name, SavedHookSet.id)
     return page_of(db, query.offset((page - 1) * ROWS), ROWS)
 
 
-def check(reach: Reach, chosen: Sequence[Target], with_tools: bool = False) -> None:
+def check(reach: AgentClients, chosen: Sequence[Target], with_tools: bool = False) -> None:
     """Reads the targets, and judges everything that is placed on them."""
 
     def tools_of(target: Target) -> list[str]:
@@ -103,7 +105,7 @@ def check(reach: Reach, chosen: Sequence[Target], with_tools: bool = False) -> N
 
     snapshots = drift.survey(reach.client, [reach.url(each.address) for each in chosen])
     with reach.database.session() as db:
-        judge = Judge(db)
+        judge = DriftCheck(db)
         for each, snapshot, tools in zip(chosen, snapshots, at_once(tools_of, chosen), strict=True):
             targets.lock(db, [each.id])
             target = db.get_one(Target, each.id, populate_existing=True)
@@ -116,8 +118,8 @@ def check(reach: Reach, chosen: Sequence[Target], with_tools: bool = False) -> N
 
 def follow_edits(db: Session) -> None:
     """Judges anew, against the last check, the hook sets that were saved since."""
-    stale = _LIVE.where(Placement.judged_revision.not_in([0, HookSet.revision]))
-    judge = Judge(db)
+    stale = _LIVE.where(Placement.judged_revision.not_in([0, SavedHookSet.revision]))
+    judge = DriftCheck(db)
     for target_id in db.scalars(stale.with_only_columns(Placement.target_id).distinct()).all():
         targets.lock(db, [target_id])
         judge.update(db.get_one(Target, target_id, populate_existing=True), only_edited=True)
@@ -128,7 +130,7 @@ def snapshot_of(target: Target) -> Snapshot:
     return Snapshot.model_validate(target.snapshot or {"error": "It has not been checked yet."})
 
 
-class Judge:
+class DriftCheck:
     def __init__(self, db: Session) -> None:
         self.db = db
         self.wanted = cache(self._wanted)
@@ -145,19 +147,21 @@ class Judge:
             claimed.update(map(tuple, each.claims))
         target.unmanaged = [*drift.unmanaged(snapshot, claimed)]
 
-    def standing(self, placed: Placement, snapshot: Snapshot) -> tuple[list[Wanted], Standing]:
-        last = self.db.get_one(Stop, (placed.deploy_id, placed.target_id)).delivery
-        options = Options(all_fields=last.plan.options.all_fields)
+    def standing(
+        self, placed: Placement, snapshot: Snapshot
+    ) -> tuple[list[WantedDocument], DriftStatus]:
+        last = self.db.get_one(TargetDeploy, (placed.deploy_id, placed.target_id)).delivery
+        options = PushOptions(all_fields=last.plan.options.all_fields)
         if (latest := self.wanted(placed.set_id, placed.hook_set.revision)) is not None:
             return latest, drift.standing(latest, snapshot, options, last)
         # The latest revision cannot be pushed, so at best the target is behind.
         deployed = self.wanted(placed.set_id, placed.deploy.revision) or []
         standing = drift.standing(deployed, snapshot, options, last)
-        return deployed, Standing("behind") if standing.state == "in_sync" else standing
+        return deployed, DriftStatus("behind") if standing.state == "in_sync" else standing
 
-    def _wanted(self, set_id: str, number: int) -> list[Wanted] | None:
+    def _wanted(self, set_id: str, number: int) -> list[WantedDocument] | None:
         hook_set = read_hook_set(revisions.get(self.db, set_id, number).files)
         is_readable = not any(file.error for file in hook_set.hook_files)
-        if is_readable and not any(objections(hook_set.documents, Options())):
+        if is_readable and not any(objections(hook_set.documents, PushOptions())):
             return wanted_from(hook_set.documents)
         return None

@@ -4,7 +4,7 @@ from sqlalchemy.orm import Session
 
 from hookwright.errors import HookwrightError
 from hookwright.workspace import deploys, reviews
-from hookwright.workspace.deploys import Deploy, Stop
+from hookwright.workspace.deploys import Deploy, TargetDeploy
 
 
 class GateError(HookwrightError):
@@ -32,13 +32,13 @@ def obstacles(db: Session, deploy: Deploy) -> list[str]:
     return found
 
 
-def against_rollback(stop: Stop, deploy_id: str | None) -> str:
+def against_rollback(stop: TargetDeploy, deploy_id: str | None) -> str:
     if stop.target.protected and stop.target.last_written_by != deploy_id:
         return f"{stop.target.name} is protected, so only its last deploy can be rolled back."
     return ""
 
 
-def _unapproved(db: Session, deploy: Deploy, protected: list[Stop]) -> list[str]:
+def _unapproved(db: Session, deploy: Deploy, protected: list[TargetDeploy]) -> list[str]:
     review = reviews.of_deploy(db, deploy.id)
     if review is None or review.decision != "approved":
         names = ", ".join(stop.target.name for stop in protected)

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from hookwright.errors import HookwrightError
 from hookwright.workspace import audit, revisions
-from hookwright.workspace.audit import Action
+from hookwright.workspace.audit import AuditAction
 from hookwright.workspace.files import Files, changed_paths, check, digest, merge
 from hookwright.workspace.people import Actor, Person
 from hookwright.workspace.revisions import Revision
@@ -20,7 +20,7 @@ MAX_MESSAGE = 500
 MAX_TAGS = 12
 
 
-class HookSet(Base):
+class SavedHookSet(Base):
     __tablename__ = "hook_sets"
     __table_args__ = (Index(None, "deleted", "updated_at", "id"),)
 
@@ -57,8 +57,8 @@ class ConflictError(HookwrightError):
         self.mine, self.theirs, self.merged, self.paths = mine, theirs, merged, paths
 
 
-def get(db: Session, set_id: str, *, even_deleted: bool = False) -> HookSet:
-    hook_set = db.get(HookSet, set_id, populate_existing=True)
+def get(db: Session, set_id: str, *, even_deleted: bool = False) -> SavedHookSet:
+    hook_set = db.get(SavedHookSet, set_id, populate_existing=True)
     if hook_set is None:
         raise NotFoundError("No hook set has this address. Look for it in the library.")
     if hook_set.deleted and not even_deleted:
@@ -66,24 +66,26 @@ def get(db: Session, set_id: str, *, even_deleted: bool = False) -> HookSet:
     return hook_set
 
 
-def latest(db: Session, hook_set: HookSet) -> Revision:
+def latest(db: Session, hook_set: SavedHookSet) -> Revision:
     return revisions.get(db, hook_set.id, hook_set.revision)
 
 
-def create(db: Session, actor: Actor, name: str, files: Files, tags: Iterable[str] = ()) -> HookSet:
+def create(
+    db: Session, actor: Actor, name: str, files: Files, tags: Iterable[str] = ()
+) -> SavedHookSet:
     check(files)
     hook_set = _add(db, actor, name, tags)
     _append(db, actor, hook_set, {}, files, "")
-    return _commit(db, actor, Action.SET_CREATED, hook_set)
+    return _commit(db, actor, AuditAction.SET_CREATED, hook_set)
 
 
-def duplicate(db: Session, actor: Actor, set_id: str, name: str | None = None) -> HookSet:
+def duplicate(db: Session, actor: Actor, set_id: str, name: str | None = None) -> SavedHookSet:
     original = get(db, set_id)
     writers = revisions.writers_between(db, set_id, None, original.revision)
     copy = _add(db, actor, name or f"Copy of {original.name}"[:MAX_NAME], original.tags)
     message = f"Duplicated from “{original.name}”, revision {original.revision}"
     _append(db, actor, copy, {}, latest(db, original).files, message, writers)
-    return _commit(db, actor, Action.SET_DUPLICATED, copy, original=set_id)
+    return _commit(db, actor, AuditAction.SET_DUPLICATED, copy, original=set_id)
 
 
 def save(
@@ -103,7 +105,7 @@ def save(
     if merged != files:
         check(merged)
     revision = _append(db, actor, hook_set, theirs.files, merged, message)
-    _commit(db, actor, Action.SET_SAVED, hook_set, revision=revision.number)
+    _commit(db, actor, AuditAction.SET_SAVED, hook_set, revision=revision.number)
     return revision
 
 
@@ -113,7 +115,9 @@ def restore(db: Session, actor: Actor, set_id: str, number: int) -> Revision:
     hook_set = lock(db, set_id)
     message = f"Restored revision {number}"
     revision = _append(db, actor, hook_set, latest(db, hook_set).files, files, message)
-    _commit(db, actor, Action.REVISION_RESTORED, hook_set, revision=revision.number, source=number)
+    _commit(
+        db, actor, AuditAction.REVISION_RESTORED, hook_set, revision=revision.number, source=number
+    )
     return revision
 
 
@@ -123,45 +127,45 @@ def describe(
     set_id: str,
     name: str | None = None,
     tags: Iterable[str] | None = None,
-) -> HookSet:
+) -> SavedHookSet:
     """Changes the name, the tags or both."""
     hook_set = lock(db, set_id)
     name = hook_set.name if name is None else _name(name)
     tags = hook_set.tags if tags is None else _tags(tags)
     if name != hook_set.name:
-        audit.record(db, actor, Action.SET_RENAMED, name, set_id, was=hook_set.name)
+        audit.record(db, actor, AuditAction.SET_RENAMED, name, set_id, was=hook_set.name)
     if tags != hook_set.tags:
-        audit.record(db, actor, Action.SET_TAGGED, name, set_id, tags=tags)
+        audit.record(db, actor, AuditAction.SET_TAGGED, name, set_id, tags=tags)
     hook_set.name, hook_set.tags = name, tags
     _index(hook_set, latest(db, hook_set).files)
     db.commit()
     return hook_set
 
 
-def delete(db: Session, actor: Actor, set_id: str) -> HookSet:
+def delete(db: Session, actor: Actor, set_id: str) -> SavedHookSet:
     hook_set = lock(db, set_id)
     hook_set.deleted = True
-    return _commit(db, actor, Action.SET_DELETED, hook_set)
+    return _commit(db, actor, AuditAction.SET_DELETED, hook_set)
 
 
-def undelete(db: Session, actor: Actor, set_id: str) -> HookSet:
+def undelete(db: Session, actor: Actor, set_id: str) -> SavedHookSet:
     hook_set = lock(db, set_id, even_deleted=True)
     if not hook_set.deleted:
         raise HookwrightError(f"“{hook_set.name}” is not deleted. It is in the library.")
     hook_set.deleted = False
-    return _commit(db, actor, Action.SET_UNDELETED, hook_set)
+    return _commit(db, actor, AuditAction.SET_UNDELETED, hook_set)
 
 
-def lock(db: Session, set_id: str, *, even_deleted: bool = False) -> HookSet:
+def lock(db: Session, set_id: str, *, even_deleted: bool = False) -> SavedHookSet:
     """The hook set, which nobody else can change until this transaction ends."""
     # SQLite has no SELECT FOR UPDATE, but a write takes the lock on both databases.
-    touch = update(HookSet).filter_by(id=set_id).values(revision=HookSet.revision)
+    touch = update(SavedHookSet).filter_by(id=set_id).values(revision=SavedHookSet.revision)
     db.execute(touch, execution_options={"synchronize_session": False})
     return get(db, set_id, even_deleted=even_deleted)
 
 
-def _add(db: Session, actor: Actor, name: str, tags: Iterable[str]) -> HookSet:
-    hook_set = HookSet(
+def _add(db: Session, actor: Actor, name: str, tags: Iterable[str]) -> SavedHookSet:
+    hook_set = SavedHookSet(
         id=secrets.token_hex(6), name=_name(name), owner_id=actor.id, tags=_tags(tags), revision=0
     )
     db.add(hook_set)
@@ -172,7 +176,7 @@ def _add(db: Session, actor: Actor, name: str, tags: Iterable[str]) -> HookSet:
 def _append(
     db: Session,
     actor: Actor,
-    hook_set: HookSet,
+    hook_set: SavedHookSet,
     before: Files,
     files: Files,
     message: str,
@@ -195,15 +199,15 @@ def _append(
 
 
 def _commit(
-    db: Session, actor: Actor, action: Action, hook_set: HookSet, **details: Any
-) -> HookSet:
+    db: Session, actor: Actor, action: AuditAction, hook_set: SavedHookSet, **details: Any
+) -> SavedHookSet:
     hook_set.updated_at = now()
     audit.record(db, actor, action, hook_set.name, hook_set.id, **details)
     db.commit()
     return hook_set
 
 
-def _index(hook_set: HookSet, files: Files) -> None:
+def _index(hook_set: SavedHookSet, files: Files) -> None:
     # No name or path holds a tab.
     tags = (f"\t{tag}\t" for tag in hook_set.tags)
     hook_set.keywords = keywords_of(hook_set.name, *tags, *files)

@@ -6,7 +6,7 @@ from sqlalchemy import literal, select, tuple_
 from sqlalchemy.orm import Session
 
 from hookwright.errors import HookwrightError
-from hookwright.workspace.hook_sets import HookSet
+from hookwright.workspace.hook_sets import SavedHookSet
 from hookwright.workspace.tables import PAGE_SIZE, Page, UtcTime, mentions, page_of
 
 MAX_QUERY = 200
@@ -22,23 +22,23 @@ def search(
     deleted: bool = False,
     after: str = "",
     size: int = PAGE_SIZE,
-) -> Page[HookSet]:
+) -> Page[SavedHookSet]:
     """Hook sets with every word in their name, tags or file names, last changed first."""
     if len(text) + len(tag) > MAX_QUERY:
         raise HookwrightError(f"A search has at most {MAX_QUERY} characters. Shorten it.")
-    query = select(HookSet).where(HookSet.deleted == deleted)
+    query = select(SavedHookSet).where(SavedHookSet.deleted == deleted)
     for word in [*text.split(), *([f"\t{tag}\t"] if tag else [])]:
-        query = query.where(mentions(HookSet.keywords, word))
+        query = query.where(mentions(SavedHookSet.keywords, word))
     if owner_id:
         query = query.filter_by(owner_id=owner_id)
     if after:
         time, set_id = _read_cursor(after)
-        last = tuple_(literal(time, UtcTime), literal(set_id, HookSet.id.type))
-        query = query.where(tuple_(HookSet.updated_at, HookSet.id) < last)
-    return page_of(db, query.order_by(HookSet.updated_at.desc(), HookSet.id.desc()), size)
+        last = tuple_(literal(time, UtcTime), literal(set_id, SavedHookSet.id.type))
+        query = query.where(tuple_(SavedHookSet.updated_at, SavedHookSet.id) < last)
+    return page_of(db, query.order_by(SavedHookSet.updated_at.desc(), SavedHookSet.id.desc()), size)
 
 
-def next_cursor(page: Page[HookSet]) -> str | None:
+def next_cursor(page: Page[SavedHookSet]) -> str | None:
     """The `after` of the following page."""
     if not page.more:
         return None

@@ -7,9 +7,9 @@ from sqlalchemy.orm import Session
 from hookwright.agent_api.agent import Agent
 from hookwright.errors import HookwrightError
 from hookwright.workspace import audit, targets
-from hookwright.workspace.audit import Action
+from hookwright.workspace.agent_clients import AgentClients
+from hookwright.workspace.audit import AuditAction
 from hookwright.workspace.people import Actor
-from hookwright.workspace.reach import Reach
 from hookwright.workspace.targets import Target
 
 _REMEMBERED_MESSAGES = 1000
@@ -24,7 +24,7 @@ def allowing(db: Session) -> list[Target]:
 
 
 def enter(
-    reach: Reach, actor: Actor, target_id: int, action: Action, /, **details: Any
+    reach: AgentClients, actor: Actor, target_id: int, action: AuditAction, /, **details: Any
 ) -> tuple[Target, Agent]:
     """Audits before anything is sent, so that a crash leaves no use unrecorded."""
     with reach.database.session() as db:
@@ -41,15 +41,17 @@ def enter(
         return target, reach.agent(target)
 
 
-def record_start(reach: Reach, actor: Actor, target: Target, thread: str) -> None:
+def record_start(reach: AgentClients, actor: Actor, target: Target, thread: str) -> None:
     with reach.database.session() as db:
-        audit.record(db, actor, Action.LIVE_CHAT, target.name, target.subject_id, thread=thread)
+        audit.record(
+            db, actor, AuditAction.LIVE_CHAT, target.name, target.subject_id, thread=thread
+        )
         db.commit()
 
 
 def _require_own(db: Session, actor: Actor, target: Target, thread: str) -> None:
     """A word in someone else's thread could answer a question that the agent put to them."""
-    own = audit.Filter(Action.LIVE_CHAT, actor.id, target.subject_id)
+    own = audit.Filter(AuditAction.LIVE_CHAT, actor.id, target.subject_id)
     events = audit.search(db, own, size=_REMEMBERED_MESSAGES).rows
     if not any(event.details.get("thread") == thread for event in events):
         raise NotAllowedError("You did not start this thread here. Start a new conversation.")

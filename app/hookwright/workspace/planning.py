@@ -8,25 +8,25 @@ from sqlalchemy.orm import Session
 from hookwright.agent_api.client import at_once
 from hookwright.deploy import drift, records
 from hookwright.deploy.plan import Planner
-from hookwright.deploy.records import Delivery, Options, TargetPlan
+from hookwright.deploy.records import Delivery, PushOptions, TargetPlan
 from hookwright.deploy.rollback import plan_rollback
 from hookwright.errors import HookwrightError
 from hookwright.spec.hook_set import read_hook_set
 from hookwright.workspace import deploys, fleet, gate, hook_sets, revisions, targets
-from hookwright.workspace.deploys import Deploy, Stop
+from hookwright.workspace.agent_clients import AgentClients
+from hookwright.workspace.deploys import Deploy, TargetDeploy
 from hookwright.workspace.people import Actor
-from hookwright.workspace.reach import Reach
 from hookwright.workspace.reviews import MAX_TEXT, Review
 from hookwright.workspace.tables import now
 from hookwright.workspace.targets import Target
 
 
 def plan(
-    reach: Reach,
+    reach: AgentClients,
     actor: Actor,
     set_id: str,
     target_ids: Sequence[int],
-    options: Options,
+    options: PushOptions,
     revision: int | None = None,
 ) -> Deploy:
     with reach.database.session() as db:
@@ -52,7 +52,7 @@ def plan(
     return _store(reach, actor, deploy, chosen, plans)
 
 
-def plan_way_back(reach: Reach, actor: Actor, deploy_id: str, reason: str) -> Deploy:
+def plan_way_back(reach: AgentClients, actor: Actor, deploy_id: str, reason: str) -> Deploy:
     """For every target that the deploy changed and that may go back. All go in one wave."""
     if len(reason) > MAX_TEXT:
         raise HookwrightError(f"A reason has at most {MAX_TEXT:,} characters. Shorten it.")
@@ -64,8 +64,8 @@ def plan_way_back(reach: Reach, actor: Actor, deploy_id: str, reason: str) -> De
         reasons = " ".join(gate.against_rollback(stop, deploy.id) for stop in changed)
         raise gate.GateError(reasons or "This has changed nothing that could be rolled back.")
 
-    def way_back(stop: Stop) -> TargetPlan:
-        stop.delivery.plan.target = records.Target(url=reach.url(stop.target.address))
+    def way_back(stop: TargetDeploy) -> TargetPlan:
+        stop.delivery.plan.target = records.PushTarget(url=reach.url(stop.target.address))
         return plan_rollback(reach.client, stop.delivery, force=True)
 
     rollback = Deploy(
@@ -78,21 +78,21 @@ def plan_way_back(reach: Reach, actor: Actor, deploy_id: str, reason: str) -> De
     return _store(reach, actor, rollback, [s.target for s in stops], at_once(way_back, stops))
 
 
-def undoable(deploy: Deploy) -> list[Stop]:
+def undoable(deploy: Deploy) -> list[TargetDeploy]:
     stops = deploy.stops if deploy.kind == "deploy" else []
     return [stop for stop in stops if stop.wrote and not (stop.undone or stop.target.removed)]
 
 
-def addressed(reach: Reach, target: Target) -> records.Target:
-    return records.Target(url=reach.url(target.address), environment=target.environment)
+def addressed(reach: AgentClients, target: Target) -> records.PushTarget:
+    return records.PushTarget(url=reach.url(target.address), environment=target.environment)
 
 
 def _store(
-    reach: Reach, actor: Actor, deploy: Deploy, chosen: list[Target], plans: list[TargetPlan]
+    reach: AgentClients, actor: Actor, deploy: Deploy, chosen: list[Target], plans: list[TargetPlan]
 ) -> Deploy:
     deploy.actor_id = actor.id
     deploy.stops = [
-        Stop(target_id=target.id, record=Delivery(plan=each).model_dump(mode="json"))
+        TargetDeploy(target_id=target.id, record=Delivery(plan=each).model_dump(mode="json"))
         for target, each in zip(chosen, plans, strict=True)
     ]
     with reach.database.session() as db:

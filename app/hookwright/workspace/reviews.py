@@ -8,8 +8,8 @@ from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from hookwright.errors import HookwrightError
 from hookwright.workspace import audit, deploys, hook_sets, revisions
-from hookwright.workspace.audit import Action
-from hookwright.workspace.deploys import Deploy, Stop
+from hookwright.workspace.audit import AuditAction
+from hookwright.workspace.deploys import Deploy, TargetDeploy
 from hookwright.workspace.people import Actor, Person
 from hookwright.workspace.tables import LARGEST_INTEGER, Base, NotFoundError, Page, now, page_of
 
@@ -114,13 +114,13 @@ def propose(db: Session, actor: Actor, deploy_id: str, text: str = "") -> Review
     )
     db.add(review)
     db.flush()
-    return _note(db, actor, review, Action.REVIEW_PROPOSED, text)
+    return _note(db, actor, review, AuditAction.REVIEW_PROPOSED, text)
 
 
 def comment(db: Session, actor: Actor, review_id: int, text: str = "") -> Review:
     if not text.strip():
         raise HookwrightError("Write a comment first.")
-    return _note(db, actor, get(db, review_id), Action.REVIEW_COMMENTED, text)
+    return _note(db, actor, get(db, review_id), AuditAction.REVIEW_COMMENTED, text)
 
 
 def approve(db: Session, actor: Actor, review_id: int, text: str = "") -> Review:
@@ -128,13 +128,13 @@ def approve(db: Session, actor: Actor, review_id: int, text: str = "") -> Review
     if review.suite_problem:
         raise ReviewStateError(f"It cannot be approved. {review.suite_problem}")
     review.decision = "approved"
-    return _note(db, actor, review, Action.REVIEW_APPROVED, text)
+    return _note(db, actor, review, AuditAction.REVIEW_APPROVED, text)
 
 
 def reject(db: Session, actor: Actor, review_id: int, text: str = "") -> Review:
     review = _as_reviewer(db, actor, review_id, "open", "approved")
     review.decision = "rejected"
-    return _note(db, actor, review, Action.REVIEW_REJECTED, text)
+    return _note(db, actor, review, AuditAction.REVIEW_REJECTED, text)
 
 
 def withdraw(db: Session, actor: Actor, review_id: int, text: str = "") -> Review:
@@ -144,7 +144,7 @@ def withdraw(db: Session, actor: Actor, review_id: int, text: str = "") -> Revie
             "Only those who made a proposal can withdraw it. Reject it instead."
         )
     review.decision = "withdrawn"
-    return _note(db, actor, review, Action.REVIEW_WITHDRAWN, text)
+    return _note(db, actor, review, AuditAction.REVIEW_WITHDRAWN, text)
 
 
 Response = Literal["comment", "approve", "reject", "withdraw"]
@@ -162,7 +162,7 @@ def judge(db: Session, actor: Actor, review_id: int, key: str, ok: bool, reason:
     review.verdicts = review.verdicts | {key: {"by": actor.name, "ok": ok, "reason": reason}}
     review.checks = None
     said = f"{question['hook']} {'passes' if ok else 'rejects'} in “{case['name']}”. {reason}"
-    return _note(db, actor, review, Action.CASE_JUDGED, said)
+    return _note(db, actor, review, AuditAction.CASE_JUDGED, said)
 
 
 def locked(db: Session, review_id: int, *states: str) -> Review:
@@ -184,14 +184,18 @@ def _as_reviewer(db: Session, actor: Actor, review_id: int, *states: str) -> Rev
 
 
 def _running_revision(db: Session, deploy: Deploy, target_id: int) -> int:
-    query = select(Deploy.revision).join(Stop).order_by(Deploy.started_at.desc()).limit(1)
+    query = select(Deploy.revision).join(TargetDeploy).order_by(Deploy.started_at.desc()).limit(1)
     query = query.where(Deploy.set_id == deploy.set_id, Deploy.kind == "deploy")
-    query = query.where(Stop.target_id == target_id, Stop.status.startswith("stored"), ~Stop.undone)
+    query = query.where(
+        TargetDeploy.target_id == target_id,
+        TargetDeploy.status.startswith("stored"),
+        ~TargetDeploy.undone,
+    )
     # Instructions that were written long ago may be going out for the first time.
     return db.scalar(query.where(Deploy.all_fields) if deploy.all_fields else query) or 0
 
 
-def _note(db: Session, actor: Actor, review: Review, action: Action, text: str) -> Review:
+def _note(db: Session, actor: Actor, review: Review, action: AuditAction, text: str) -> Review:
     if len(text) > MAX_TEXT:
         raise HookwrightError(f"A comment has at most {MAX_TEXT:,} characters. Shorten it.")
     deploy = review.deploy

@@ -14,7 +14,7 @@ from hookwright.workspace.tables import Base, NotFoundError, now
 RUNS_PER_PERSON = 500
 
 
-class Run(Base):
+class StoredRun(Base):
     __tablename__ = "runs"
     __table_args__ = (Index(None, "owner_id", "kept", "started_at"),)
 
@@ -32,23 +32,23 @@ class NotWaitingError(HookwrightError):
     http_status = 409
 
 
-def start(db: Session, owner: Actor) -> Run:
-    unkept = select(Run.id).filter_by(owner_id=owner.id, kept=False)
-    oldest = unkept.order_by(Run.started_at.desc()).offset(RUNS_PER_PERSON - 1)
-    db.execute(delete(Run).where(Run.id.in_(oldest)))
-    run = Run(id=secrets.token_hex(16), owner_id=owner.id)
+def start(db: Session, owner: Actor) -> StoredRun:
+    unkept = select(StoredRun.id).filter_by(owner_id=owner.id, kept=False)
+    oldest = unkept.order_by(StoredRun.started_at.desc()).offset(RUNS_PER_PERSON - 1)
+    db.execute(delete(StoredRun).where(StoredRun.id.in_(oldest)))
+    run = StoredRun(id=secrets.token_hex(16), owner_id=owner.id)
     db.add(run)
     db.commit()
     return run
 
 
 def finish(db: Session, run_id: str, payload: dict[str, Any]) -> None:
-    db.execute(update(Run).filter_by(id=run_id).values(payload=payload, answer=None))
+    db.execute(update(StoredRun).filter_by(id=run_id).values(payload=payload, answer=None))
     db.commit()
 
 
-def get(db: Session, run_id: str) -> Run:
-    if run := db.get(Run, run_id, populate_existing=True):
+def get(db: Session, run_id: str) -> StoredRun:
+    if run := db.get(StoredRun, run_id, populate_existing=True):
         return run
     raise NotFoundError(
         f"No run has this address. A run whose link was never opened goes after its owner's next "
@@ -56,7 +56,7 @@ def get(db: Session, run_id: str) -> Run:
     )
 
 
-def keep(db: Session, run_id: str) -> Run:
+def keep(db: Session, run_id: str) -> StoredRun:
     """The run, which from now on is never cleared away."""
     run = get(db, run_id)
     run.kept = True
@@ -66,9 +66,9 @@ def keep(db: Session, run_id: str) -> Run:
 
 def put_answer(db: Session, owner: Actor, run_id: str, answer: dict[str, Any]) -> None:
     """Leaves the owner's reply for a turn that may be waiting on another replica."""
-    waiting = update(Run).filter_by(id=run_id, owner_id=owner.id)
-    waiting = waiting.where(Run.payload.is_(None), Run.answer.is_(None))
-    delivered = db.scalar(waiting.values(answer=answer).returning(Run.id))
+    waiting = update(StoredRun).filter_by(id=run_id, owner_id=owner.id)
+    waiting = waiting.where(StoredRun.payload.is_(None), StoredRun.answer.is_(None))
+    delivered = db.scalar(waiting.values(answer=answer).returning(StoredRun.id))
     db.commit()
     if not delivered:
         raise NotWaitingError("This turn is not waiting for your answer. Send a new message.")
@@ -76,8 +76,8 @@ def put_answer(db: Session, owner: Actor, run_id: str, answer: dict[str, Any]) -
 
 def take_answer(db: Session, run_id: str) -> dict[str, Any] | None:
     """Empties the mailbox. Only the turn itself calls this, and may poll it."""
-    answer: dict[str, Any] | None = db.scalar(select(Run.answer).filter_by(id=run_id))
+    answer: dict[str, Any] | None = db.scalar(select(StoredRun.answer).filter_by(id=run_id))
     if answer is not None:
-        db.execute(update(Run).filter_by(id=run_id).values(answer=None))
+        db.execute(update(StoredRun).filter_by(id=run_id).values(answer=None))
     db.commit()
     return answer

@@ -12,12 +12,12 @@ from sqlalchemy.orm import Session
 from hookwright.deploy.apply import roll_out
 from hookwright.deploy.records import Delivery
 from hookwright.workspace import audit, deploys, fleet, gate, hook_sets, leases, planning, targets
-from hookwright.workspace.audit import Action
-from hookwright.workspace.deploys import Deploy, Stop
+from hookwright.workspace.agent_clients import AgentClients
+from hookwright.workspace.audit import AuditAction
+from hookwright.workspace.deploys import Deploy, TargetDeploy
 from hookwright.workspace.fleet import Placement
 from hookwright.workspace.gate import GateError
 from hookwright.workspace.people import Actor
-from hookwright.workspace.reach import Reach
 from hookwright.workspace.tables import now
 from hookwright.workspace.targets import Target
 
@@ -28,7 +28,7 @@ _BUSY = "This deploy is running already. Its page shows how far it is."
 log = logging.getLogger(__name__)
 
 
-def start(reach: Reach, actor: Actor, deploy_id: str) -> threading.Thread:
+def start(reach: AgentClients, actor: Actor, deploy_id: str) -> threading.Thread:
     """Starts a plan, or resumes it. Every write that this server makes to a target begins here."""
     with ExitStack() as stack:
         lost = stack.enter_context(_lease(reach, deploy_id))
@@ -40,7 +40,7 @@ def start(reach: Reach, actor: Actor, deploy_id: str) -> threading.Thread:
     return thread
 
 
-def roll_back(reach: Reach, actor: Actor, deploy_id: str, reason: str) -> Deploy:
+def roll_back(reach: AgentClients, actor: Actor, deploy_id: str, reason: str) -> Deploy:
     """Starts at once, unless it would lose somebody's later edit: then it waits to be confirmed."""
     rollback = planning.plan_way_back(reach, actor, deploy_id, reason)
     if not any(change.loss for stop in rollback.stops for change in stop.delivery.plan.changes):
@@ -48,7 +48,7 @@ def roll_back(reach: Reach, actor: Actor, deploy_id: str, reason: str) -> Deploy
     return rollback
 
 
-def acknowledge(reach: Reach, actor: Actor, deploy_id: str, target_id: int) -> None:
+def acknowledge(reach: AgentClients, actor: Actor, deploy_id: str, target_id: int) -> None:
     """Accepts what one target stored in place of what it was sent."""
     with _lease(reach, deploy_id), reach.database.session() as db:
         deploy = deploys.get(db, deploy_id)
@@ -60,12 +60,12 @@ def acknowledge(reach: Reach, actor: Actor, deploy_id: str, target_id: int) -> N
         if deploy.state != "rolled_back" and all(s.delivery.is_good for s in deploy.stops):
             deploy.state = "stored"
         details = {"target": stop.target.name, "differences": stop.delivery.message}
-        _audit(db, actor, Action.DEPLOY_ACKNOWLEDGED, deploy, details)
+        _audit(db, actor, AuditAction.DEPLOY_ACKNOWLEDGED, deploy, details)
         db.commit()
     fleet.check(reach, [stop.target])
 
 
-def _lease(reach: Reach, deploy_id: str) -> AbstractContextManager[threading.Event]:
+def _lease(reach: AgentClients, deploy_id: str) -> AbstractContextManager[threading.Event]:
     names = [deploys.lease_name(deploy_id)]
     return leases.holding(reach.database, names, GateError(_BUSY), _LEASE_SECONDS)
 
@@ -85,12 +85,12 @@ def _admit(db: Session, actor: Actor, deploy_id: str) -> Deploy:
         target.claimed_by = deploy.id
     details: dict[str, object] = {"targets": [each.name for each in pending]}
     if deploy.started_at:
-        action = Action.DEPLOY_RESUMED
+        action = AuditAction.DEPLOY_RESUMED
     elif deploy.kind == "rollback":
-        action, details["reason"] = Action.ROLLED_BACK, deploy.reason
+        action, details["reason"] = AuditAction.ROLLED_BACK, deploy.reason
         db.execute(update(Deploy).filter_by(id=deploy.undoes_id).values(state="rolled_back"))
     else:
-        action = Action.DEPLOY_STARTED
+        action = AuditAction.DEPLOY_STARTED
     if not deploy.started_at:
         deploy.actor_id, deploy.started_at = actor.id, now()
     deploy.state = "running"
@@ -101,7 +101,7 @@ def _admit(db: Session, actor: Actor, deploy_id: str) -> Deploy:
 
 @dataclass(frozen=True)
 class _Run:
-    reach: Reach
+    reach: AgentClients
     actor: Actor
     deploy: Deploy
     lost: threading.Event
@@ -126,7 +126,7 @@ class _Run:
             ended = update(Deploy).filter_by(id=self.deploy.id, state="running")
             db.execute(ended.values(state="stored" if went_well else "stopped"))
             results = {"results": [f"{stop.target.name}: {stop.delivery.status}" for stop in stops]}
-            _audit(db, self.actor, Action.DEPLOY_FINISHED, self.deploy, results)
+            _audit(db, self.actor, AuditAction.DEPLOY_FINISHED, self.deploy, results)
             db.commit()
 
     def record(self, delivery: Delivery) -> None:
@@ -136,7 +136,7 @@ class _Run:
             self.keep(db, next(stop for stop in self.deploy.stops if stop.delivery is delivery))
             db.commit()
 
-    def keep(self, db: Session, stop: Stop) -> None:
+    def keep(self, db: Session, stop: TargetDeploy) -> None:
         delivery, deploy = stop.delivery, self.deploy
         targets.lock(db, [stop.target_id])
         values: dict[str, object] = {"record": delivery.model_dump(mode="json")}
@@ -147,10 +147,10 @@ class _Run:
                 db.execute(target.values(last_written_by=None))
         elif not delivery.acknowledged:
             values |= self._place(db, stop)
-        this = update(Stop).filter_by(deploy_id=deploy.id, target_id=stop.target_id)
+        this = update(TargetDeploy).filter_by(deploy_id=deploy.id, target_id=stop.target_id)
         db.execute(this.values(status=delivery.status, wrote=delivery.wrote, **values))
 
-    def _place(self, db: Session, stop: Stop) -> dict[str, object]:
+    def _place(self, db: Session, stop: TargetDeploy) -> dict[str, object]:
         """A deploy counts as a target's last once it may have written there."""
         delivery, deploy = stop.delivery, self.deploy
         # `stop.target` is as it was when this run began.
@@ -168,7 +168,7 @@ class _Run:
 
     def _restore_placement(self, db: Session, target_id: int) -> None:
         deploy = self.deploy
-        undone = db.get_one(Stop, (deploy.undoes_id or deploy.id, target_id))
+        undone = db.get_one(TargetDeploy, (deploy.undoes_id or deploy.id, target_id))
         undone.undone = deploy.kind == "rollback"
         placed = db.get(Placement, (deploy.set_id, target_id))
         if placed and placed.deploy_id != undone.deploy_id:
@@ -180,7 +180,7 @@ class _Run:
 
 
 def _audit(
-    db: Session, actor: Actor, action: Action, deploy: Deploy, details: Mapping[str, object]
+    db: Session, actor: Actor, action: AuditAction, deploy: Deploy, details: Mapping[str, object]
 ) -> None:
     which = {"deploy": deploy.id, "revision": deploy.revision}
     audit.record(db, actor, action, deploy.hook_set.name, deploy.set_id, **which, **details)

@@ -12,7 +12,7 @@ from hookwright.agent_api.address import endpoint, is_loopback, spellings
 from hookwright.deploy.apply import in_waves
 from hookwright.errors import HookwrightError
 from hookwright.workspace import audit
-from hookwright.workspace.audit import Action
+from hookwright.workspace.audit import AuditAction
 from hookwright.workspace.database import upsert
 from hookwright.workspace.people import Actor
 from hookwright.workspace.tables import LARGEST_INTEGER, Base, NotFoundError
@@ -102,7 +102,7 @@ def add(
         raise HookwrightError(f"{address} is already a target.")
     target = get(db, target_id)
     details = {"address": address, "environment": target.environment} | flags
-    audit.record(db, actor, Action.TARGET_ADDED, target.name, target.subject_id, **details)
+    audit.record(db, actor, AuditAction.TARGET_ADDED, target.name, target.subject_id, **details)
     db.commit()
     return target
 
@@ -113,7 +113,9 @@ def change(
     target = get(db, target_id)
     values = _labels(name, environment) | flags
     if changed := {key: value for key, value in values.items() if getattr(target, key) != value}:
-        audit.record(db, actor, Action.TARGET_CHANGED, target.name, target.subject_id, **changed)
+        audit.record(
+            db, actor, AuditAction.TARGET_CHANGED, target.name, target.subject_id, **changed
+        )
         db.execute(update(Target).filter_by(id=target.id).values(changed))
         db.commit()
     return target
@@ -122,7 +124,7 @@ def change(
 def remove(db: Session, actor: Actor, target_id: int) -> None:
     target = get(db, target_id)
     target.removed = True
-    audit.record(db, actor, Action.TARGET_REMOVED, target.name, target.subject_id)
+    audit.record(db, actor, AuditAction.TARGET_REMOVED, target.name, target.subject_id)
     db.commit()
 
 

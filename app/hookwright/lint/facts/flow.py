@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from hookwright.lint.facts.json_text import printed
-from hookwright.lint.facts.model import Ending, Facts, Mention, Output, Reply, Stream
+from hookwright.lint.facts.model import Ending, Facts, Mention, Output, PrintedReply, Stream
 from hookwright.lint.facts.values import (
     HOLE,
     UNKNOWN,
@@ -104,7 +104,9 @@ class Flow:
 
     def say(self, at: Position, stream: Stream, values: Values) -> None:
         """An `Object` among the values is printed as JSON."""
-        if replies := tuple(Reply.of(value) for value in values if isinstance(value, Object)):
+        if replies := tuple(
+            PrintedReply.of(value) for value in values if isinstance(value, Object)
+        ):
             self.emit(Output(at, stream, Dynamic(), replies))
         else:
             self.emit(printed(at, stream, Dynamic(text_of(values), quotes_of(values))))

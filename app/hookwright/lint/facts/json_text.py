@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from hookwright.lint.facts.model import Output, Reply, Stream
+from hookwright.lint.facts.model import Output, PrintedReply, Stream
 from hookwright.lint.facts.values import HOLE, Dynamic, Object, Values
 from hookwright.spec.tree import Position
 
@@ -21,7 +21,7 @@ def printed(at: Position, stream: Stream, text: Dynamic) -> Output:
         return Output(at, stream, text, flaw="invalid" if is_whole else None)
     strings = (piece for piece in _STRING_OR_HOLES.findall(text.text) if piece[0] == '"')
     is_spliced = text.quotes & _FREE_TEXT and any(HOLE in string for string in strings)
-    return Output(at, stream, text, (Reply.of(found),), "spliced" if is_spliced else None)
+    return Output(at, stream, text, (PrintedReply.of(found),), "spliced" if is_spliced else None)
 
 
 def parsed(text: str, at: Position, quotes: frozenset[str] = frozenset()) -> Object | None:

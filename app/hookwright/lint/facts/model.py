@@ -19,7 +19,7 @@ class Mention(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Reply:
+class PrintedReply:
     """A JSON object. A key below the top is spelt like `hookSpecificOutput.additionalContext`."""
 
     at: Position
@@ -27,7 +27,7 @@ class Reply:
     is_open: bool
 
     @classmethod
-    def of(cls, top: Object) -> "Reply":
+    def of(cls, top: Object) -> "PrintedReply":
         entries, is_open = dict(top.entries), top.is_open
         for inner in top.entries.get("hookSpecificOutput", ()):
             is_open |= not isinstance(inner, Object) or inner.is_open
@@ -66,7 +66,7 @@ class Output:
     at: Position
     stream: Stream
     text: Dynamic  # all hole where the output is out of sight
-    replies: tuple[Reply, ...] = ()  # it is one of these
+    replies: tuple[PrintedReply, ...] = ()  # it is one of these
     flaw: Literal["invalid", "spliced", "repr"] | None = None
 
 
@@ -118,7 +118,7 @@ class Facts:
     sleeps: list[tuple[Position, float]] = field(default_factory=list)
 
     @cached_property
-    def replies(self) -> list[Reply]:
+    def replies(self) -> list[PrintedReply]:
         return [r for output in self.outputs if output.stream == "stdout" for r in output.replies]
 
     @cached_property

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from hookwright.lint.facts.flow import Flow
 from hookwright.lint.facts.json_text import parsed
-from hookwright.lint.facts.model import Mention, Output, Reply, Stream
+from hookwright.lint.facts.model import Mention, Output, PrintedReply, Stream
 from hookwright.lint.facts.python_values import Dotted, Expressions, filled
 from hookwright.lint.facts.values import (
     CONTEXT,
@@ -156,7 +156,7 @@ class Calls(Expressions):
             objects = either(*(value.of for value in values))
             self.flow.say(at, stream, tuple(v for v in objects if isinstance(v, Object)) or UNKNOWN)
         elif isinstance(mapping := only(values), Object):
-            self.flow.emit(Output(at, stream, Dynamic(), (Reply.of(mapping),), "repr"))
+            self.flow.emit(Output(at, stream, Dynamic(), (PrintedReply.of(mapping),), "repr"))
         elif values[1:] and all(isinstance(v, str) and parsed(v, at) for v in values):
             self.flow.say(at, stream, tuple(parsed(value, at) for value in values))
         else:

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from hookwright.lint.facts.model import ADDED_CONTEXT
 from hookwright.lint.facts.values import quotes_of
 from hookwright.lint.near_misses import hits
-from hookwright.lint.rule import Hit, Subject, everything, rule
-from hookwright.lint.script import Script
+from hookwright.lint.rule import Hit, LintSubject, everything, rule
+from hookwright.lint.script import HookScript
 from hookwright.spec.document import Document
 from hookwright.spec.tools import KNOWN_TOOLS
 
@@ -37,9 +37,9 @@ hooks:
 
 
 @rule(everything, "warning", "certain")
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     # For each tool, the last hook that always adds context.
-    winners: dict[tuple[Document, str], Script] = {}
+    winners: dict[tuple[Document, str], HookScript] = {}
     for script in reversed(subject.scripts):
         hook = script.hook
         adding = [reply for reply in script.facts.replies if ADDED_CONTEXT in reply.entries]
@@ -65,7 +65,7 @@ def check(subject: Subject) -> Iterator[Hit]:
                 yield Hit(hook, reply.at, message, severity="note")
 
 
-def _always_adds(script: Script) -> bool:
+def _always_adds(script: HookScript) -> bool:
     return all(
         any(ADDED_CONTEXT in r.entries for output in ending.surely_after for r in output.replies)
         for ending in script.facts.endings

@@ -11,7 +11,7 @@ from typing import Any
 from hookwright.lint import fixes
 from hookwright.lint.rule import Hit, documents, rule
 from hookwright.spec.document import Document
-from hookwright.spec.tree import Path
+from hookwright.spec.tree import KeyPath
 
 BAD = """
 metadata: {name: audit}
@@ -25,7 +25,7 @@ GOOD = BAD.replace("enabled: false", "activationMode: onDemand")
 
 @rule(documents, "error", "observed", can_be_ignored=False)
 def check(document: Document) -> Iterator[Hit]:
-    holders: list[tuple[Path, dict[str, Any]]] = [(h.path, h.fields) for h in document.hooks]
+    holders: list[tuple[KeyPath, dict[str, Any]]] = [(h.path, h.fields) for h in document.hooks]
     advice, instead = "Take the hook out of the file.", None
     if document.kind == "GlobalHook":
         holders += [(("properties",), document.properties), ((), document.envelope)]

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from hookwright.lint import fixes
 from hookwright.lint.facts.model import PERMISSION
 from hookwright.lint.rule import Hit, hooks, rule
-from hookwright.lint.script import Script, is_runnable
+from hookwright.lint.script import HookScript, is_runnable
 from hookwright.lint.wording import short
 from hookwright.spec.document import Hook
 
@@ -56,6 +56,6 @@ def check(hook: Hook) -> Iterator[Hit]:
 def _is_in_reply(hook: Hook, decision: object) -> bool:
     if not is_runnable(hook):
         return False
-    facts = Script(hook).facts
+    facts = HookScript(hook).facts
     is_printed = any(decision in reply.get(PERMISSION) for reply in facts.replies)
     return is_printed or (decision == "deny" and bool(facts.rejections))

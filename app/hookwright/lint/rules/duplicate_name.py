@@ -7,7 +7,7 @@ folder it is a note, since they may be meant for different agents. Other folders
 import posixpath
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, Subject, everything, rule
+from hookwright.lint.rule import Hit, LintSubject, everything, rule
 from hookwright.lint.wording import short
 from hookwright.spec.document import Document
 
@@ -22,7 +22,7 @@ GOOD = BAD.replace("audit", "audit-answers", 1)
 
 
 @rule(everything, "error", "observed")
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     latest: dict[tuple[str, str, str], Document] = {}
     for document in subject.hook_set.documents:
         source = document.source

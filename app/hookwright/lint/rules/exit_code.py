@@ -12,7 +12,7 @@ from hookwright.lint import fixes
 from hookwright.lint.facts.model import Ending
 from hookwright.lint.findings import Fix
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 from hookwright.lint.wording import find
 
 BAD = """
@@ -31,7 +31,7 @@ _FAULT = re.compile(
 
 
 @rule(scripts, "warning", "certain")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
     blocks = hook.get("failMode") == "block"
     effect = "`failMode: block` blocks, as an error" if blocks else "`failMode` lets it through"
@@ -64,7 +64,7 @@ def _reports_a_fault(ending: Ending) -> bool:
     return any(find(_FAULT, output.text.text) for output in ending.surely_after)
 
 
-def _exiting(script: Script, ending: Ending, code: int) -> Fix | None:
+def _exiting(script: HookScript, ending: Ending, code: int) -> Fix | None:
     title = f"Exit with {code}"
     text = script.patched(ending.at, r"(exit +|(?:sys\.)?exit\()\d+\b", rf"\g<1>{code}")
     if text and script.hook.event == "Stop" and not script.has_loop_guard:

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 from hookwright.lint import fixes
 from hookwright.lint.facts.model import PERMISSION
-from hookwright.lint.rule import Hit, Subject, everything, rule
-from hookwright.lint.script import Script
+from hookwright.lint.rule import Hit, LintSubject, everything, rule
+from hookwright.lint.script import HookScript
 
 BAD = """
 metadata: {name: audit}
@@ -30,7 +30,7 @@ _ALLOW = r"""\{(\s*)(\\?["'])decision\2(: *)\2allow\2(?=\s*[,}])"""
 
 
 @rule(everything, "warning", "likely")
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     for hook, reply in subject.replies:
         if hook.event == "PreToolUse" and "allow" in (
             *reply.get("decision"),
@@ -41,7 +41,7 @@ def check(subject: Subject) -> Iterator[Hit]:
                 true = "True" if hook.language == "python" else "true"
                 lead = "()" if hook.language == "python" else r"""(echo +["'])"""
                 pattern = lead + _ALLOW.replace(r"\2", r"\3")
-                text = Script(hook).patched(reply.at, pattern, rf"\1{{\2\3ok\3\4{true}")
+                text = HookScript(hook).patched(reply.at, pattern, rf"\1{{\2\3ok\3\4{true}")
             yield Hit(
                 hook,
                 reply.at,

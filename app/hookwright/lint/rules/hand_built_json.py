@@ -7,7 +7,7 @@ inputs that a guard is there for. Build the reply with `jq -n --arg` or `json.du
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 
 BAD = r"""
 hooks:
@@ -32,7 +32,7 @@ hooks:
 
 
 @rule(scripts, "warning", "certain")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     builder = "json.dumps" if script.hook.language == "python" else "jq -n --arg"
     for output in script.facts.outputs:
         if output.flaw == "spliced" and output.stream == "stdout":

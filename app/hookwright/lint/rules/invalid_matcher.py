@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from hookwright.lint import fixes
 from hookwright.lint.near_misses import hits
-from hookwright.lint.rule import Hit, Subject, everything, rule
+from hookwright.lint.rule import Hit, LintSubject, everything, rule
 from hookwright.lint.wording import short
 from hookwright.spec.tools import KNOWN_TOOLS
 
@@ -22,7 +22,7 @@ GOOD = BAD.replace("Kubectl", "Kubectl)")
 
 
 @rule(everything, "error", "certain", can_be_ignored=False)
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     for document, problem in subject.problems:
         if problem.topic == "matcher":
             [hook] = (hook for hook in document.hooks if hook.path == problem.path[:-1])

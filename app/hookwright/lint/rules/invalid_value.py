@@ -7,7 +7,7 @@ or with nothing to run. The document cannot be pushed until the value is mended.
 
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, Subject, everything, rule
+from hookwright.lint.rule import Hit, LintSubject, everything, rule
 
 BAD = """
 hooks:
@@ -18,7 +18,7 @@ GOOD = BAD.replace("600", "60")
 
 
 @rule(everything, "error", "certain", can_be_ignored=False)
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     for document, problem in subject.problems:
         if problem.topic == "value":
             yield Hit(document, problem.path, problem.message)

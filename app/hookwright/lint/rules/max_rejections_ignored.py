@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from hookwright.lint import fixes
 from hookwright.lint.rule import Hit, hooks, rule
-from hookwright.lint.script import Script, is_runnable
+from hookwright.lint.script import HookScript, is_runnable
 from hookwright.spec.document import Hook
 
 BAD = """
@@ -35,9 +35,9 @@ def check(hook: Hook) -> Iterator[Hit]:
     if "maxRejections" not in hook.fields or (hook.event == "Stop" and not hook.is_command):
         return
     message = "`maxRejections` caps prompt Stop hooks only, so it has no effect here."
-    if hook.event != "Stop" or (is_runnable(hook) and Script(hook).has_loop_guard):
+    if hook.event != "Stop" or (is_runnable(hook) and HookScript(hook).has_loop_guard):
         yield Hit(hook, _FIELD, message, fixes.removing(hook, _FIELD), "warning")
-    elif is_runnable(hook) and (script := Script(hook)).endless_rejection:
+    elif is_runnable(hook) and (script := HookScript(hook)).endless_rejection:
         limit = hook.get("maxRejections")
         title = f"Stop after {limit} rejections in the script"
         guard = fixes.rewriting(title, hook, script.guarded(hook.text, limit))

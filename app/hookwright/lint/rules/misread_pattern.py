@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 
 BAD = """
 metadata: {name: no-power-off}
@@ -34,7 +34,7 @@ _SLIPS = {"basic": (_DIGIT, _GROUP, _BAR), "extended": (_DIGIT, _GROUP), "python
 
 
 @rule(scripts, "warning", "certain")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     uses_re = any(module.name in ("re", "regex") for module in script.facts.imports)
     for at, text, dialect in script.facts.patterns:
         for slip, message in _SLIPS[dialect] if dialect != "python" or uses_re else ():

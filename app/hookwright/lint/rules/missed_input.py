@@ -7,7 +7,7 @@ for prompts. A second read of stdin gets nothing, so keep the first in a variabl
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 from hookwright.spec.fields import CONTEXT_FIELDS
 
 BAD = """
@@ -39,7 +39,7 @@ _NEVER_SET |= {"ARGUMENTS", "TOOL_OUTPUT", "HOOK_INPUT", "HOOK_CONTEXT", "1", "s
 
 
 @rule(scripts, "warning", "certain")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     for at, why in script.facts.empty_reads:
         message = f"The context is not on stdin here: {why}. Read it once, into a variable."
         yield Hit(script.hook, at, message)

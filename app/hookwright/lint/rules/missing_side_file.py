@@ -7,7 +7,7 @@ files, or put the text in the field.
 
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, Subject, everything, rule
+from hookwright.lint.rule import Hit, LintSubject, everything, rule
 
 BAD = """
 hooks:
@@ -25,7 +25,7 @@ hooks:
 
 
 @rule(everything, "error", "certain", can_be_ignored=False)
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     for document, problem in subject.problems:
         if problem.topic == "side file":
             yield Hit(document, problem.path, problem.message)

@@ -6,7 +6,7 @@ Every run is then a hook error, and `failMode` decides, which by default allows.
 import sys
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, Subject, everything, rule
+from hookwright.lint.rule import Hit, LintSubject, everything, rule
 
 BAD = """
 hooks:
@@ -21,7 +21,7 @@ GOOD = BAD.replace("True", "True:")
 
 
 @rule(everything, "error", "certain")
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     for script in subject.scripts:
         if not (error := script.facts.syntax_error):
             continue

@@ -11,7 +11,7 @@ from hookwright.lint import fixes
 from hookwright.lint.facts.model import Ending
 from hookwright.lint.findings import Fix, Severity
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 
 BAD = """
 hooks:
@@ -27,7 +27,7 @@ GOOD = BAD.replace('with Owner:"', 'with Owner:" >&2')
 
 
 @rule(scripts, "error", "certain")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
     is_stop = hook.event == "Stop"
     severity: Severity = "error" if is_stop else "warning"
@@ -50,7 +50,7 @@ def check(script: Script) -> Iterator[Hit]:
             )
 
 
-def _to_stderr(script: Script, ending: Ending) -> Fix | None:
+def _to_stderr(script: HookScript, ending: Ending) -> Fix | None:
     said = [o for o in ending.surely_after if o.at.line >= ending.at.line - 1 and not o.replies]
     # Making a Stop rejection count could start a loop that nothing ends.
     if len(said) != 1 or (script.hook.event == "Stop" and not script.has_loop_guard):

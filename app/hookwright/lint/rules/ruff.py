@@ -7,7 +7,7 @@ work. Your own ruff settings are not read. `# noqa: CODE` works as usual.
 from collections.abc import Iterator
 
 from hookwright.lint import outside
-from hookwright.lint.rule import Hit, Subject, everything, rule
+from hookwright.lint.rule import Hit, LintSubject, everything, rule
 from hookwright.spec.tree import Position
 
 BAD = """
@@ -29,7 +29,7 @@ _OPTIONS = (
 
 
 @rule(everything, "error", "certain")
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     if not subject.thorough:
         return
     hooks = [

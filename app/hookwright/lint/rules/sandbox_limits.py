@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 from hookwright.lint.wording import short
 
 BAD = """
@@ -42,7 +42,7 @@ _NO_NETWORK = "needs the network, which the sandbox is documented not to have."
 
 
 @rule(scripts, "warning", "likely")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
     for at, name in facts.imports:
         if (module := name.partition(".")[0]) not in _MODULES:

@@ -8,7 +8,7 @@ or add `|| true`.
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 
 BAD = """
 hooks:
@@ -26,7 +26,7 @@ GOOD = BAD.replace("grep Owner:", "grep Owner: || true")
 
 
 @rule(scripts, "warning", "certain")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     for at, name in script.facts.fragile:
         when = "this count starts at 0" if name == "((" else f"`{name}` says no"
         yield Hit(

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hookwright.lint import outside
-from hookwright.lint.rule import Hit, Subject, everything, rule
+from hookwright.lint.rule import Hit, LintSubject, everything, rule
 from hookwright.spec.tree import Position
 
 BAD = """
@@ -35,7 +35,7 @@ _CANNOT_PARSE = {1072, 1073, 1088, 1089}
 
 
 @rule(everything, "warning", "certain")
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     hooks = [s.hook for s in subject.scripts if s.hook.language == "bash"]
     if not subject.thorough or not hooks:
         return

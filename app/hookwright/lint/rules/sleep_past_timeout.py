@@ -7,7 +7,7 @@ or raise `timeout`.
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 
 BAD = """
 hooks:
@@ -18,7 +18,7 @@ GOOD = BAD.replace("5", "15")
 
 
 @rule(scripts, "warning", "certain")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     for at, seconds in script.facts.sleeps:
         if seconds >= (timeout := script.hook.get("timeout")):
             message = f"This sleep uses up the {timeout} s time-out, so `failMode` decides instead."

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from hookwright.lint.facts.values import quotes_of
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 
 BAD = """
 hooks:
@@ -26,7 +26,7 @@ GOOD = BAD.replace('f"Check the metrics first. {history}"', '"Check the metrics 
 
 
 @rule(scripts, "warning", "observed")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     for at, reasons in script.facts.rejections:
         if "transcript" in quotes_of(reasons):
             message = (

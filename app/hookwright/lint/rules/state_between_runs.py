@@ -8,7 +8,7 @@ stderr.
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 from hookwright.lint.wording import short
 
 BAD = """
@@ -20,7 +20,7 @@ GOOD = BAD.replace(">> /tmp/calls.log", ">&2")
 
 
 @rule(scripts, "warning", "likely")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     for at, name in script.facts.kept_files:
         message = f"`{short(name)}` may be gone by the next run: the sandbox is not known to last."
         yield Hit(script.hook, at, message)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from hookwright.lint.facts.values import HOLE
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 from hookwright.lint.wording import short
 
 BAD = """
@@ -31,7 +31,7 @@ _FLAWS = {
 
 
 @rule(scripts, "warning", "likely")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
     parsed = {o for ending in facts.endings if ending.code == 0 for o in ending.maybe_after}
     printed = [o for o in facts.outputs if o.stream == "stdout" and o in parsed]

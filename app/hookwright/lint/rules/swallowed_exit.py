@@ -7,7 +7,7 @@ with `<<<` instead. In Python, a bare `except:` also catches `sys.exit`. Write `
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 
 BAD = """
 hooks:
@@ -28,7 +28,7 @@ GOOD = BAD.replace("except:", "except Exception:")
 
 
 @rule(scripts, "warning", "certain")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     if script.hook.language == "python":
         message = "A bare `except:` catches this exit, so it does not reject. Catch `Exception`."
     else:

@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterator
 
 from hookwright.lint.near_misses import hits
-from hookwright.lint.rule import Hit, Subject, everything, prompts, rule
-from hookwright.lint.script import Script
+from hookwright.lint.rule import Hit, LintSubject, everything, prompts, rule
+from hookwright.lint.script import HookScript
 from hookwright.lint.wording import find, words_of
 from hookwright.spec.tools import CLI_WRITE_TOOLS
 
@@ -52,7 +52,7 @@ _MESSAGE = (
 
 
 @rule(everything, "warning", "certain")
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     for script in subject.scripts:
         if script.hook.event == "PostToolUse" and _judges_the_action(script):
             at = next(
@@ -66,7 +66,7 @@ def check(subject: Subject) -> Iterator[Hit]:
             yield Hit(hook, found[0], _MESSAGE)
 
 
-def _judges_the_action(script: Script) -> bool:
+def _judges_the_action(script: HookScript) -> bool:
     facts, matcher = script.facts, script.hook.matcher
     if not facts.rejections or facts.reads("tool_result"):
         return False

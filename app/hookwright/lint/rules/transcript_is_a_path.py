@@ -6,7 +6,7 @@ The field holds the path of the transcript file. Open that file to see the conve
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 
 BAD = """
 hooks:
@@ -24,7 +24,7 @@ GOOD = BAD.replace('context["execution_summary"]', 'open(context["execution_summ
 
 
 @rule(scripts, "warning", "certain")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     opens_files = any(call.name.endswith(("open", "Path")) for call in script.facts.calls)
     for at, subject, kind, _ in script.facts.comparisons:
         if subject.part == ("execution_summary",) and kind == "contains" and not opens_files:

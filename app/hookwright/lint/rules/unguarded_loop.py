@@ -8,7 +8,7 @@ choice, or when `stop_hook_active` is true.
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 
 BAD = """
 hooks:
@@ -25,7 +25,7 @@ GOOD = BAD.replace('if "Owner:"', 'if context["stop_rejection_count"] < 3 and "O
 
 
 @rule(scripts, "warning", "certain")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     # Where the author has set `maxRejections`, another rule says the same and has the fix.
     if "maxRejections" not in script.hook.fields and (at := script.endless_rejection):
         yield Hit(

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from hookwright.lint import fixes
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 from hookwright.lint.wording import short
 from hookwright.spec.fields import CONTEXT_FIELDS
 from hookwright.spec.spelling import fold
@@ -47,7 +47,7 @@ _PROBABLY = {
 
 
 @rule(scripts, "warning", "likely")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
     sent = CONTEXT_FIELDS[hook.event]
     for at, key in facts.context_keys:

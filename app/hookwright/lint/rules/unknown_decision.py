@@ -8,7 +8,7 @@ logged as allowed.
 from collections.abc import Iterator
 
 from hookwright.lint.facts.model import PERMISSION
-from hookwright.lint.rule import Hit, Subject, everything, rule
+from hookwright.lint.rule import Hit, LintSubject, everything, rule
 from hookwright.lint.wording import short
 
 BAD = """
@@ -27,7 +27,7 @@ _ASKING = f"To ask a person, set `{PERMISSION}` to ask, on PreToolUse."
 
 
 @rule(everything, "error", "likely")
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     for hook, reply in subject.replies:
         for value in reply.constants("decision"):
             if value not in ("allow", "block"):

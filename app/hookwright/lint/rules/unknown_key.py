@@ -16,7 +16,7 @@ from hookwright.lint.wording import short
 from hookwright.spec.document import Document
 from hookwright.spec.fields import AGENT_FIELDS, EVENTS, GLOBAL_HOOK_FIELDS, HOOK_FIELDS, Field
 from hookwright.spec.spelling import fold
-from hookwright.spec.tree import Path
+from hookwright.spec.tree import KeyPath
 
 BAD = """
 hooks:
@@ -42,7 +42,7 @@ def check(document: Document) -> Iterator[Hit]:
 
 def _keys(
     document: Document,
-    path: Path,
+    path: KeyPath,
     values: Mapping[str, Any],
     table: Mapping[str, Field],
     is_closed: bool,

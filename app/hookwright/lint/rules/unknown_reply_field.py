@@ -8,8 +8,8 @@ latter counts only on PreToolUse.
 
 from collections.abc import Iterator
 
-from hookwright.lint.facts.model import PERMISSION, Reply
-from hookwright.lint.rule import Hit, Subject, everything, rule
+from hookwright.lint.facts.model import PERMISSION, PrintedReply
+from hookwright.lint.rule import Hit, LintSubject, everything, rule
 from hookwright.lint.wording import listed, short
 from hookwright.spec.document import Hook
 
@@ -40,7 +40,7 @@ _ADVICE = {
 
 
 @rule(everything, "warning", "likely")
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     for hook, reply in subject.replies:
         yield from _unread(hook, reply)
         if hook.event != "PreToolUse" and PERMISSION in reply.entries:
@@ -49,7 +49,7 @@ def check(subject: Subject) -> Iterator[Hit]:
             yield Hit(hook, reply.at, message, severity=None if is_lost else "note")
 
 
-def _unread(hook: Hook, reply: Reply) -> Iterator[Hit]:
+def _unread(hook: Hook, reply: PrintedReply) -> Iterator[Hit]:
     unknown = [key for key in reply.entries if key not in _KNOWN]
     explained = [key for key in unknown if key.rpartition(".")[2] in _ADVICE]
     for key in explained:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from hookwright.lint.facts.model import Comparison
 from hookwright.lint.near_misses import hits
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 from hookwright.lint.wording import short
 from hookwright.spec.fields import TOOL_EVENTS
 
@@ -29,7 +29,7 @@ GOOD = BAD.replace("RunAzCliReadCommands", "RunAzCli.*")
 
 
 @rule(scripts, "warning", "certain")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     for at in script.facts.dead_rejections:
         yield Hit(script.hook, at, "The script has always exited before this rejection.")
     for comparison in script.facts.comparisons:
@@ -38,7 +38,7 @@ def check(script: Script) -> Iterator[Hit]:
             yield Hit(script.hook, comparison.at, f"This can never match: {why}")
 
 
-def _never(script: Script, comparison: Comparison) -> str | None:
+def _never(script: HookScript, comparison: Comparison) -> str | None:
     hook, (_, subject, kind, wanted) = script.hook, comparison
     if subject.is_lowercase:
         has_capitals = all(text != text.lower() for text in wanted)
@@ -62,14 +62,14 @@ def _never(script: Script, comparison: Comparison) -> str | None:
     return None if is_spelt_right else "jq prints `true` or `false`, in lower case."
 
 
-def _among_keys(script: Script, comparison: Comparison) -> str | None:
+def _among_keys(script: HookScript, comparison: Comparison) -> str | None:
     is_input = comparison.subject.part == ("tool_input",) and "isinstance" not in script.hook.text
     if is_input and all(" " in text for text in comparison.candidates):
         return "`tool_input` is a mapping, so `in` looks at its keys. Look in its `command`."
     return None
 
 
-def _tested(script: Script, like: Comparison) -> set[object]:
+def _tested(script: HookScript, like: Comparison) -> set[object]:
     """Every text that the script compares the same part of the context with."""
     same = (c for c in script.facts.comparisons if c.subject.part == like.subject.part)
     return {value for each in same for value in each.candidates if isinstance(value, str)}

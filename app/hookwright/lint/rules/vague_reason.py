@@ -7,7 +7,7 @@ is rejected again. Name what is missing and the values that are allowed.
 import re
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, Subject, everything, rule
+from hookwright.lint.rule import Hit, LintSubject, everything, rule
 
 BAD = """
 hooks:
@@ -26,7 +26,7 @@ _VAGUE = re.compile(
 
 
 @rule(everything, "note", "guess")
-def check(subject: Subject) -> Iterator[Hit]:
+def check(subject: LintSubject) -> Iterator[Hit]:
     for hook, reply in subject.replies:
         for reason in reply.constants("reason") if hook.event == "Stop" and reply.rejects else ():
             if _VAGUE.fullmatch(str(reason)):

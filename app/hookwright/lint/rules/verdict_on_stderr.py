@@ -7,7 +7,7 @@ with plain text on stderr.
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import Script
+from hookwright.lint.script import HookScript
 
 BAD = """
 hooks:
@@ -24,7 +24,7 @@ GOOD = BAD.replace(" >&2", "")
 
 
 @rule(scripts, "error", "certain")
-def check(script: Script) -> Iterator[Hit]:
+def check(script: HookScript) -> Iterator[Hit]:
     facts = script.facts
     if facts.rejections:  # Then the line on stderr is a log of the real verdict.
         return

@@ -11,7 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, model_validator
 
 from hookwright.errors import HookwrightError
-from hookwright.jobs.runs import Events, Options, run_probes, run_suites
+from hookwright.jobs.runs import Events, JobOptions, run_probes, run_suites
 from hookwright.lint import reports
 from hookwright.lint.engine import lint
 from hookwright.sandbox import Cancelled
@@ -19,10 +19,10 @@ from hookwright.simulation.lineup import line_up
 from hookwright.simulation.players import judges_for
 from hookwright.simulation.runner import Runner as HookRunner
 from hookwright.simulation.steps import ToolCall, shortened, turn_as_json
-from hookwright.simulation.suites.cases import Scene
-from hookwright.simulation.suites.playing import play
-from hookwright.simulation.suites.results import MOST_REPEATS
 from hookwright.spec.hook_set import HookSet, read_hook_set
+from hookwright.suites.cases import Scene
+from hookwright.suites.playing import play
+from hookwright.suites.results import MOST_REPEATS
 from hookwright.web.access import AppDatabase, AppSettings, Runner, Viewer
 from hookwright.web.model import AppModel
 from hookwright.web.parameters import Number
@@ -36,7 +36,7 @@ Json = dict[str, Any]
 Text = Annotated[str, Field(max_length=2**20)]
 
 
-class Hooks(BaseModel, extra="forbid"):
+class HooksRequest(BaseModel, extra="forbid"):
     files: dict[str, str] | None = Field(None, description="Each file's text, by its path.")
     set_id: str | None = Field(None, description="A saved hook set, in place of `files`.")
     revision: Number | None = Field(None, description="Of that set. By default, the latest.")
@@ -70,7 +70,7 @@ class Tool(BaseModel, extra="forbid"):
     succeeded: bool = True
 
 
-class Turn(Hooks):
+class Turn(HooksRequest):
     prompt: Text = "What is 2+2?"
     replies: list[Text] = Field([], description="The agent's drafts in order; the last repeats.")
     tool: Tool | None = Field(None, description="A call to make before the first draft.")
@@ -79,7 +79,7 @@ class Turn(Hooks):
     delegated: bool = Field(False, description="Reach the custom agent as a subagent.")
 
 
-class Suites(Hooks):
+class SuitesRequest(HooksRequest):
     repeat: int = Field(1, ge=1, le=MOST_REPEATS, description="Runs of each case.")
 
 
@@ -91,11 +91,13 @@ class _Job:
     settings: AppSettings
     model: AppModel
 
-    async def report(self, start: Callable[..., Events], sent: Hooks, kind: str) -> Json:
+    async def report(self, start: Callable[..., Events], sent: HooksRequest, kind: str) -> Json:
         """The job's summary, with a list of its events of this kind."""
 
         def work(cancel: threading.Event) -> Json:
-            options = Options(model=self.model, cancel=cancel, unconfined=self.settings.unconfined)
+            options = JobOptions(
+                model=self.model, cancel=cancel, unconfined=self.settings.unconfined
+            )
             *events, summary = start(sent.read(self.database), **options)
             del summary["kind"]
             return summary | {f"{kind}s": [e for e in events if e.pop("kind") == kind]}
@@ -104,7 +106,7 @@ class _Job:
 
 
 @router.post("/lint")
-def lint_hooks(_: Viewer, database: AppDatabase, sent: Hooks) -> Json:
+def lint_hooks(_: Viewer, database: AppDatabase, sent: HooksRequest) -> Json:
     """Answers as `hookwright lint --format json` does. No script runs."""
     return reports.as_json(lint(sent.hook_set(database)))
 
@@ -134,7 +136,7 @@ async def simulate_turn(
 
 
 @router.post("/test")
-async def run_tests(job: Annotated[_Job, Depends()], sent: Suites) -> Json:
+async def run_tests(job: Annotated[_Job, Depends()], sent: SuitesRequest) -> Json:
     """Answers as `hookwright test --format json` does. The status is 200 even if cases fail."""
     report = await job.report(partial(run_suites, repeat=sent.repeat, steps=False), sent, "case")
     report["cases"].sort(key=lambda case: case["index"])
@@ -142,7 +144,7 @@ async def run_tests(job: Annotated[_Job, Depends()], sent: Suites) -> Json:
 
 
 @router.post("/probe")
-async def probe_hooks(job: Annotated[_Job, Depends()], sent: Hooks) -> Json:
+async def probe_hooks(job: Annotated[_Job, Depends()], sent: HooksRequest) -> Json:
     """Answers as `hookwright probe --format json` does."""
     return await job.report(run_probes, sent, "finding")
 

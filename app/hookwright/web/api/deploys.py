@@ -4,17 +4,17 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from hookwright.deploy.records import Options, Status
+from hookwright.deploy.records import PushOptions, Status
 from hookwright.deploy.report import plan_json
 from hookwright.web.access import Author, Db, Deployer, Viewer
-from hookwright.web.reach import AppReach
+from hookwright.web.agent_clients import AppAgentClients
 from hookwright.workspace import deploys, fleet, gate, hook_sets, planning, shipping, targets
-from hookwright.workspace.reach import Reach
+from hookwright.workspace.agent_clients import AgentClients
 
 router = APIRouter(tags=["Deploys"])
 
 
-class Target(BaseModel, from_attributes=True):
+class TargetResponse(BaseModel, from_attributes=True):
     id: int
     name: str
     address: str
@@ -37,14 +37,14 @@ class Rollback(BaseModel, extra="forbid"):
 
 
 class TargetProgress(BaseModel):
-    target: Target
+    target: TargetResponse
     status: Status
     message: str
     acknowledged: bool
     plan: dict[str, Any] = Field(description="As `hookwright plan --format json` gives it.")
 
 
-class Deploy(BaseModel):
+class DeployResponse(BaseModel):
     id: str
     kind: str = Field(description="deploy or rollback.")
     hook_set: str
@@ -57,34 +57,34 @@ class Deploy(BaseModel):
     targets: list[TargetProgress]
 
 
-class Placement(BaseModel):
-    target: Target
+class PlacementResponse(BaseModel):
+    target: TargetResponse
     state: str = Field(description="in_sync, behind, drifted, missing or unknown.")
     revision: int
 
 
 @router.get("/targets")
-def list_targets(_: Viewer, db: Db) -> list[Target]:
-    return [Target.model_validate(each) for each in targets.listed(db)]
+def list_targets(_: Viewer, db: Db) -> list[TargetResponse]:
+    return [TargetResponse.model_validate(each) for each in targets.listed(db)]
 
 
 @router.post("/sets/{set_id}/plans", status_code=201)
-def make_plan(user: Author, reach: AppReach, set_id: str, new: NewPlan) -> Deploy:
+def make_plan(user: Author, reach: AppAgentClients, set_id: str, new: NewPlan) -> DeployResponse:
     """Reads the targets and writes nothing. Start the plan, or propose it, by its `id`."""
-    options = Options(prune=new.prune, all_fields=new.all_fields, delete=tuple(new.delete))
+    options = PushOptions(prune=new.prune, all_fields=new.all_fields, delete=tuple(new.delete))
     return _shown(reach, planning.plan(reach, user, set_id, new.targets, options, new.revision).id)
 
 
 @router.post("/sets/{set_id}/drift")
-def check_drift(_: Author, reach: AppReach, set_id: str) -> list[Placement]:
+def check_drift(_: Author, reach: AppAgentClients, set_id: str) -> list[PlacementResponse]:
     """Reads every target that this hook set is deployed to."""
     with reach.database.session() as db:
         chosen = targets.chosen(db, [each.target_id for each in fleet.placements(db, [set_id])])
     fleet.check(reach, chosen)
     with reach.database.session() as db:
         return [
-            Placement(
-                target=Target.model_validate(targets.get(db, each.target_id)),
+            PlacementResponse(
+                target=TargetResponse.model_validate(targets.get(db, each.target_id)),
                 state=each.state,
                 revision=each.deploy.revision,
             )
@@ -93,19 +93,23 @@ def check_drift(_: Author, reach: AppReach, set_id: str) -> list[Placement]:
 
 
 @router.get("/deploys/{deploy_id}")
-def get_deploy(_: Viewer, reach: AppReach, deploy_id: str) -> Deploy:
+def get_deploy(_: Viewer, reach: AppAgentClients, deploy_id: str) -> DeployResponse:
     return _shown(reach, deploy_id)
 
 
 @router.post("/deploys/{deploy_id}/start", status_code=202)
-def start_or_resume_deploy(user: Deployer, reach: AppReach, deploy_id: str) -> Deploy:
+def start_or_resume_deploy(
+    user: Deployer, reach: AppAgentClients, deploy_id: str
+) -> DeployResponse:
     """Applies exactly this plan. Poll the deploy until its `state` is no longer `running`."""
     shipping.start(reach, user, deploy_id)
     return _shown(reach, deploy_id)
 
 
 @router.post("/deploys/{deploy_id}/rollback", status_code=202)
-def roll_back_deploy(user: Deployer, reach: AppReach, deploy_id: str, given: Rollback) -> Deploy:
+def roll_back_deploy(
+    user: Deployer, reach: AppAgentClients, deploy_id: str, given: Rollback
+) -> DeployResponse:
     """The answer is the rollback. It stays `planned`, for you to start, if it would lose an edit
     that someone made on a target after the deploy."""
     return _shown(reach, shipping.roll_back(reach, user, deploy_id, given.reason).id)
@@ -113,16 +117,16 @@ def roll_back_deploy(user: Deployer, reach: AppReach, deploy_id: str, given: Rol
 
 @router.post("/deploys/{deploy_id}/targets/{target_id}/acknowledge")
 def acknowledge_differences(
-    user: Deployer, reach: AppReach, deploy_id: str, target_id: int
-) -> Deploy:
+    user: Deployer, reach: AppAgentClients, deploy_id: str, target_id: int
+) -> DeployResponse:
     shipping.acknowledge(reach, user, deploy_id, target_id)
     return _shown(reach, deploy_id)
 
 
-def _shown(reach: Reach, deploy_id: str) -> Deploy:
+def _shown(reach: AgentClients, deploy_id: str) -> DeployResponse:
     with reach.database.session() as db:
         deploy = deploys.get(db, deploy_id)
-        return Deploy(
+        return DeployResponse(
             id=deploy.id,
             kind=deploy.kind,
             hook_set=deploy.set_id,
@@ -131,7 +135,7 @@ def _shown(reach: Reach, deploy_id: str) -> Deploy:
             obstacles=gate.obstacles(db, deploy),
             targets=[
                 TargetProgress(
-                    target=Target.model_validate(stop.target),
+                    target=TargetResponse.model_validate(stop.target),
                     status=stop.delivery.status,
                     message=stop.delivery.message,
                     acknowledged=stop.delivery.acknowledged,

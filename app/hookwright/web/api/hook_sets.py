@@ -21,56 +21,56 @@ class NewHookSet(BaseModel, extra="forbid"):
     tags: list[str] = []
 
 
-class Details(BaseModel, extra="forbid"):
+class HookSetDetails(BaseModel, extra="forbid"):
     name: str | None = None
     tags: list[str] | None = None
 
 
-class Edit(BaseModel, extra="forbid"):
+class NewRevision(BaseModel, extra="forbid"):
     base: int = Field(description="The revision that you started from.")
     files: Content
     message: str = ""
 
 
-class Person(BaseModel, from_attributes=True):
+class PersonResponse(BaseModel, from_attributes=True):
     id: int
     name: str
 
 
-class HookSet(BaseModel, from_attributes=True):
+class HookSetResponse(BaseModel, from_attributes=True):
     id: str
     name: str
-    owner: Person
+    owner: PersonResponse
     tags: list[str]
     revision: int = Field(description="The number of the latest revision.")
     deleted: bool
     updated_at: datetime
 
 
-class HookSetWithFiles(HookSet):
+class HookSetWithFiles(HookSetResponse):
     files: Content
 
 
 class HookSets(BaseModel):
-    items: list[HookSet]
+    items: list[HookSetResponse]
     next: str | None = Field(description="Send as `after` for the next page.")
 
 
-class Revision(BaseModel, from_attributes=True):
+class RevisionResponse(BaseModel, from_attributes=True):
     number: int
-    author: Person
+    author: PersonResponse
     created_at: datetime
     message: str
     digest: str = Field(description="Equal for equal content.")
     changed: list[str] = Field(description="Paths that differ from the revision before.")
 
 
-class RevisionWithFiles(Revision):
+class RevisionWithFiles(RevisionResponse):
     files: Content
 
 
 class Revisions(BaseModel):
-    items: list[Revision]
+    items: list[RevisionResponse]
     next: int | None = Field(description="Send as `before` for the next page.")
 
 
@@ -86,52 +86,56 @@ def search_hook_sets(
     limit: Annotated[int, Query(ge=1, le=200)] = PAGE_SIZE,
 ) -> HookSets:
     page = library.search(db, q, tag=tag, owner_id=owner, deleted=deleted, after=after, size=limit)
-    items = [HookSet.model_validate(row) for row in page.rows]
+    items = [HookSetResponse.model_validate(row) for row in page.rows]
     return HookSets(items=items, next=library.next_cursor(page))
 
 
 @router.post("", status_code=201)
-def create_hook_set(user: Author, db: Db, new: NewHookSet) -> HookSet:
-    return HookSet.model_validate(hook_sets.create(db, user, new.name, new.files, new.tags))
+def create_hook_set(user: Author, db: Db, new: NewHookSet) -> HookSetResponse:
+    return HookSetResponse.model_validate(hook_sets.create(db, user, new.name, new.files, new.tags))
 
 
 @router.get("/{set_id}")
 def get_hook_set(_: Viewer, db: Db, set_id: str) -> HookSetWithFiles:
     found = hook_sets.get(db, set_id)
     files = hook_sets.latest(db, found).files
-    return HookSetWithFiles(**dict(HookSet.model_validate(found)), files=files)
+    return HookSetWithFiles(**dict(HookSetResponse.model_validate(found)), files=files)
 
 
 @router.patch("/{set_id}")
-def rename_or_tag_hook_set(user: Author, db: Db, set_id: str, details: Details) -> HookSet:
-    return HookSet.model_validate(hook_sets.describe(db, user, set_id, details.name, details.tags))
+def rename_or_tag_hook_set(
+    user: Author, db: Db, set_id: str, details: HookSetDetails
+) -> HookSetResponse:
+    return HookSetResponse.model_validate(
+        hook_sets.describe(db, user, set_id, details.name, details.tags)
+    )
 
 
 @router.delete("/{set_id}")
-def delete_hook_set(user: Author, db: Db, set_id: str) -> HookSet:
+def delete_hook_set(user: Author, db: Db, set_id: str) -> HookSetResponse:
     """Its revisions are kept, and it can be undeleted."""
-    return HookSet.model_validate(hook_sets.delete(db, user, set_id))
+    return HookSetResponse.model_validate(hook_sets.delete(db, user, set_id))
 
 
 @router.post("/{set_id}/undelete")
-def undelete_hook_set(user: Author, db: Db, set_id: str) -> HookSet:
-    return HookSet.model_validate(hook_sets.undelete(db, user, set_id))
+def undelete_hook_set(user: Author, db: Db, set_id: str) -> HookSetResponse:
+    return HookSetResponse.model_validate(hook_sets.undelete(db, user, set_id))
 
 
 @router.post("/{set_id}/duplicate", status_code=201)
-def duplicate_hook_set(user: Author, db: Db, set_id: str) -> HookSet:
-    return HookSet.model_validate(hook_sets.duplicate(db, user, set_id))
+def duplicate_hook_set(user: Author, db: Db, set_id: str) -> HookSetResponse:
+    return HookSetResponse.model_validate(hook_sets.duplicate(db, user, set_id))
 
 
 @router.get("/{set_id}/revisions")
 def list_revisions(_: Viewer, db: Db, set_id: str, before: Number | None = None) -> Revisions:
     page = revisions.history(db, hook_sets.get(db, set_id, even_deleted=True).id, before)
-    items = [Revision.model_validate(row) for row in page.rows]
+    items = [RevisionResponse.model_validate(row) for row in page.rows]
     return Revisions(items=items, next=items[-1].number if page.more else None)
 
 
 @router.post("/{set_id}/revisions", status_code=201)
-def save_revision(user: Author, db: Db, set_id: str, edit: Edit) -> RevisionWithFiles:
+def save_revision(user: Author, db: Db, set_id: str, edit: NewRevision) -> RevisionWithFiles:
     """Send every file; one left out is removed. What others saved since `base` in other files is
     merged in. If they changed the same file, the answer is 409, nothing is saved, and the error's
     `details` hold their `revision`, their `files` and the clashing `paths`."""

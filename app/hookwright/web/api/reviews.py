@@ -27,7 +27,7 @@ class PersonsVerdict(BaseModel, extra="forbid"):
     reason: str = ""
 
 
-class Review(BaseModel, from_attributes=True):
+class ReviewSummary(BaseModel, from_attributes=True):
     id: int
     deploy_id: str
     state: str = Field(description="open, approved, rejected, withdrawn, void or shipped.")
@@ -37,30 +37,34 @@ class Review(BaseModel, from_attributes=True):
 
 
 @router.post("", status_code=201)
-def propose_plan(user: Author, db: Db, proposal: Proposal) -> Review:
-    return Review.model_validate(reviews.propose(db, user, proposal.deploy, proposal.text))
+def propose_plan(user: Author, db: Db, proposal: Proposal) -> ReviewSummary:
+    return ReviewSummary.model_validate(reviews.propose(db, user, proposal.deploy, proposal.text))
 
 
 @router.get("/{review_id}")
-def get_review(_: Viewer, db: Db, review_id: int) -> Review:
-    return Review.model_validate(reviews.get(db, review_id))
+def get_review(_: Viewer, db: Db, review_id: int) -> ReviewSummary:
+    return ReviewSummary.model_validate(reviews.get(db, review_id))
 
 
 @router.post("/{review_id}/checks")
 def run_suite_of_review(
     _: Runner, database: AppDatabase, settings: AppSettings, model: AppModel, review_id: int
-) -> Review:
+) -> ReviewSummary:
     """Needed before an approval, and again after each verdict."""
     check_review(database, review_id, model=model, unconfined=settings.unconfined)
     with database.session() as db:
-        return Review.model_validate(reviews.get(db, review_id))
+        return ReviewSummary.model_validate(reviews.get(db, review_id))
 
 
 @router.post("/{review_id}/verdicts")
-def judge_undecided_case(user: Author, db: Db, review_id: int, given: PersonsVerdict) -> Review:
-    return Review.model_validate(reviews.judge(db, user, review_id, **given.model_dump()))
+def judge_undecided_case(
+    user: Author, db: Db, review_id: int, given: PersonsVerdict
+) -> ReviewSummary:
+    return ReviewSummary.model_validate(reviews.judge(db, user, review_id, **given.model_dump()))
 
 
 @router.post("/{review_id}/responses")
-def respond_to_review(user: Author, db: Db, review_id: int, given: ReviewResponse) -> Review:
-    return Review.model_validate(reviews.RESPONSES[given.response](db, user, review_id, given.text))
+def respond_to_review(user: Author, db: Db, review_id: int, given: ReviewResponse) -> ReviewSummary:
+    return ReviewSummary.model_validate(
+        reviews.RESPONSES[given.response](db, user, review_id, given.text)
+    )

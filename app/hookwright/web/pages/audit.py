@@ -8,13 +8,13 @@ from hookwright.web.access import AppDatabase, Db, Viewer
 from hookwright.web.parameters import Blankable, OptionalDate, OptionalNumber
 from hookwright.web.rendering import render
 from hookwright.workspace import audit, audit_export
-from hookwright.workspace.audit import Action
+from hookwright.workspace.audit import AuditAction
 
 router = APIRouter()
 
 
 async def _filter(
-    action: Annotated[Action | None, Blankable] = None,
+    action: Annotated[AuditAction | None, Blankable] = None,
     actor: OptionalNumber = None,
     subject: str = "",
     q: str = "",
@@ -37,7 +37,7 @@ def audit_page(
         page=audit.search(db, only, before),
         only=only,
         actor=accounts.get(db, only.actor_id) if only.actor_id else None,
-        actions=Action,
+        actions=AuditAction,
     )
 
 

@@ -9,27 +9,27 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel
 
 from hookwright.builder import cases
-from hookwright.builder.cast import LONGEST_MESSAGE, Cast
-from hookwright.simulation.suites.authoring import case_from_turn
+from hookwright.builder.turn_options import LONGEST_MESSAGE, TurnOptions
 from hookwright.spec.hook_set import clean
+from hookwright.suites.authoring import case_from_turn
 from hookwright.web.access import AppDatabase, Author, Db, Runner, Viewer
 from hookwright.web.chat_turn import ChatTurn
 from hookwright.web.draft_view import view
 from hookwright.web.drafts import JsonDraft, from_json
 from hookwright.web.model import AppModel
 from hookwright.web.rendering import render
-from hookwright.web.sandbox import AppSandbox, sandbox_lifespan
+from hookwright.web.sandbox import AppSandbox
 from hookwright.web.streaming import Send, stream
 from hookwright.workspace import runs
 
-router = APIRouter(lifespan=sandbox_lifespan)
+router = APIRouter()
 
 
-class Message(Cast):
+class ChatForm(TurnOptions):
     draft: str
 
 
-class Keeping(BaseModel):
+class KeepTurnForm(BaseModel):
     draft: JsonDraft
 
 
@@ -39,7 +39,7 @@ async def chat(
     database: AppDatabase,
     sandbox: AppSandbox,
     model: AppModel,
-    message: Annotated[Message, Form()],
+    message: Annotated[ChatForm, Form()],
 ) -> AsyncIterator[ServerSentEvent]:
     def play(send: Send, cancel: threading.Event) -> None:
         hook_set = from_json(message.draft).hook_set
@@ -64,7 +64,9 @@ def answer(
 
 
 @router.post("/runs/{run_id}/case")
-def keep_as_case(request: Request, _: Viewer, db: Db, run_id: str, keeping: Keeping) -> Response:
+def keep_as_case(
+    request: Request, _: Viewer, db: Db, run_id: str, keeping: KeepTurnForm
+) -> Response:
     run = runs.get(db, run_id).payload or {"steps": [], "setting": {}}
     draft = cases.with_cases(keeping.draft, [case_from_turn(run["steps"], **run["setting"])])
     return view(request, draft, notice="Kept as a test case")

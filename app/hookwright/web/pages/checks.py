@@ -11,8 +11,8 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, Field
 
 from hookwright.errors import HookwrightError
-from hookwright.jobs.runs import Events, Options, compare_revisions, run_probes, run_suites
-from hookwright.simulation.suites.results import MOST_REPEATS
+from hookwright.jobs.runs import Events, JobOptions, compare_revisions, run_probes, run_suites
+from hookwright.suites.results import MOST_REPEATS
 from hookwright.web.access import AppDatabase, AppSettings, Runner
 from hookwright.web.drafts import from_json
 from hookwright.web.filters import macros
@@ -45,7 +45,7 @@ async def run_checks(
     check: Annotated[Check, Form()],
 ) -> AsyncIterator[ServerSentEvent]:
     def work(send: Send, cancel: threading.Event) -> None:
-        options = Options(model=model, cancel=cancel, unconfined=settings.unconfined)
+        options = JobOptions(model=model, cancel=cancel, unconfined=settings.unconfined)
         with closing(_start(check, database, options)) as events:
             for html in in_batches(_pieces(check.check, events)):
                 send(html)
@@ -54,7 +54,7 @@ async def run_checks(
         yield event
 
 
-def _start(check: Check, database: Database, options: Options) -> Events:
+def _start(check: Check, database: Database, options: JobOptions) -> Events:
     files = from_json(check.draft).files
     if check.check == "tests":
         return run_suites(files, repeat=check.repeat, **options)

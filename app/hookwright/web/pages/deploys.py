@@ -6,7 +6,7 @@ from pydantic import Field
 from sqlalchemy.orm import Session
 
 from hookwright.web.access import Db, Deployer, Viewer
-from hookwright.web.reach import AppReach
+from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.rendering import redirect, render
 from hookwright.workspace import deploys, gate, planning, reviews, shipping
 
@@ -37,7 +37,7 @@ def progress(request: Request, _: Viewer, db: Db, deploy_id: str) -> Response:
 
 
 @router.post("/{deploy_id}/start")
-def start(request: Request, user: Deployer, reach: AppReach, deploy_id: str) -> Response:
+def start(request: Request, user: Deployer, reach: AppAgentClients, deploy_id: str) -> Response:
     shipping.start(reach, user, deploy_id)
     return redirect(request, f"/deploys/{deploy_id}")
 
@@ -46,7 +46,7 @@ def start(request: Request, user: Deployer, reach: AppReach, deploy_id: str) -> 
 def roll_back(
     request: Request,
     user: Deployer,
-    reach: AppReach,
+    reach: AppAgentClients,
     deploy_id: str,
     reason: Annotated[str, Form()] = "",
 ) -> Response:
@@ -55,7 +55,7 @@ def roll_back(
 
 @router.post("/{deploy_id}/targets/{target_id}/acknowledge")
 def acknowledge(
-    request: Request, user: Deployer, reach: AppReach, deploy_id: str, target_id: int
+    request: Request, user: Deployer, reach: AppAgentClients, deploy_id: str, target_id: int
 ) -> Response:
     shipping.acknowledge(reach, user, deploy_id, target_id)
     return redirect(request, f"/deploys/{deploy_id}")

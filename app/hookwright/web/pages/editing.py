@@ -26,7 +26,7 @@ router = APIRouter(prefix="/workbench")
 _FENCE = re.compile(r"\A\s*```\w*\s*?\n|^```\s*\Z", re.MULTILINE)
 
 
-class Edit(BaseModel):
+class EditRequest(BaseModel):
     draft: JsonDraft
     actions: list[Action] = Field(max_length=50)
     thorough: bool = False
@@ -38,7 +38,7 @@ class Export(BaseModel):
 
 
 @router.post("/edit")
-def edit(request: Request, _: Viewer, edit: Edit) -> Response:
+def edit(request: Request, _: Viewer, edit: EditRequest) -> Response:
     draft = reduce(actions.apply, edit.actions, edit.draft)
     return view(request, draft, thorough=edit.thorough)
 

@@ -5,8 +5,8 @@ from fastapi import APIRouter, Form, Query, Request, Response
 
 from hookwright.identity.roles import Role
 from hookwright.web.access import Author, Db, Viewer
+from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.parameters import Number
-from hookwright.web.reach import AppReach
 from hookwright.web.rendering import redirect, render
 from hookwright.workspace import adopting, fleet, targets
 from hookwright.workspace.tables import now
@@ -50,7 +50,7 @@ def fleet_page(
 
 
 @router.post("/check", status_code=204)
-def check_fleet(user: Viewer, reach: AppReach, only_stale: bool = False) -> Response:
+def check_fleet(user: Viewer, reach: AppAgentClients, only_stale: bool = False) -> Response:
     with reach.database.session() as db:
         everything = targets.listed(db)
     at_will = user.can(Role.AUTHOR) and not only_stale
@@ -59,7 +59,9 @@ def check_fleet(user: Viewer, reach: AppReach, only_stale: bool = False) -> Resp
 
 
 @router.post("/targets/{target_id}/adopt")
-def adopt_unmanaged(request: Request, user: Author, reach: AppReach, target_id: int) -> Response:
+def adopt_unmanaged(
+    request: Request, user: Author, reach: AppAgentClients, target_id: int
+) -> Response:
     hook_set = adopting.pull(reach, user, target_id, only_unmanaged=True)
     return redirect(request, f"/sets/{hook_set.id}")
 
@@ -67,7 +69,7 @@ def adopt_unmanaged(request: Request, user: Author, reach: AppReach, target_id: 
 @router.get("/{set_id}/{target_id}")
 def cell_page(request: Request, _: Viewer, db: Db, set_id: str, target_id: int) -> Response:
     placed, target = fleet.placement(db, set_id, target_id), targets.get(db, target_id)
-    standing = fleet.Judge(db).standing(placed, fleet.snapshot_of(target))[1]
+    standing = fleet.DriftCheck(db).standing(placed, fleet.snapshot_of(target))[1]
     return render(request, "deploy/cell.html", placed=placed, target=target, standing=standing)
 
 

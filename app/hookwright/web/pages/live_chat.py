@@ -13,20 +13,20 @@ from hookwright.agent_api import threads
 from hookwright.agent_api.errors import AgentError
 from hookwright.agent_api.messages import ThreadMessage, identity
 from hookwright.agent_api.watching import Ending, pace_for, watch
-from hookwright.builder.cast import LONGEST_MESSAGE
+from hookwright.builder.turn_options import LONGEST_MESSAGE
 from hookwright.spec.hook_set import clean
 from hookwright.web.access import Deployer, Runner
+from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.filters import macros
 from hookwright.web.parameters import Number
-from hookwright.web.reach import AppReach
 from hookwright.web.streaming import Send, stream
 from hookwright.workspace import live_threads
-from hookwright.workspace.audit import Action
+from hookwright.workspace.audit import AuditAction
 
 router = APIRouter()
 
 
-class Message(BaseModel):
+class LiveChatForm(BaseModel):
     target: Number
     prompt: str = Field(min_length=1, max_length=LONGEST_MESSAGE)
     deployed_agent: str = Field("", max_length=200)
@@ -35,7 +35,7 @@ class Message(BaseModel):
 
 @router.post("/workbench/live-chat", response_class=EventSourceResponse)
 async def live_chat(
-    user: Deployer, _: Runner, reach: AppReach, message: Annotated[Message, Form()]
+    user: Deployer, _: Runner, reach: AppAgentClients, message: Annotated[LiveChatForm, Form()]
 ) -> AsyncIterator[ServerSentEvent]:
     def talk(send: Send, cancel: threading.Event) -> None:
         text, thread = clean(message.prompt), message.thread
@@ -43,9 +43,11 @@ async def live_chat(
         # Every viewer reads the audit log, so the words themselves stay out of it.
         details = {"thread": thread, "agent": custom_agent, "characters": len(text)}
         given = {key: value for key, value in details.items() if value}
-        target, agent = live_threads.enter(reach, user, message.target, Action.LIVE_CHAT, **given)
+        target, agent = live_threads.enter(
+            reach, user, message.target, AuditAction.LIVE_CHAT, **given
+        )
         speaker, pace = threads.Speaker(f"hookwright-{user.id}", user.name), pace_for(agent)
-        turn = _Turn(send)
+        turn = _LiveTurn(send)
         turn.show("opening", target, pace.quiet)
         try:
             earlier = set(map(identity, threads.messages(agent, thread) if thread else ()))
@@ -65,7 +67,7 @@ async def live_chat(
         yield event
 
 
-class _Turn:
+class _LiveTurn:
     def __init__(self, send: Send) -> None:
         self._send, self._id = send, secrets.token_hex(8)
 

@@ -4,9 +4,9 @@ from fastapi import APIRouter, Form, Request, Response
 
 from hookwright.errors import HookwrightError
 from hookwright.identity.roles import User
+from hookwright.judge_check import check_judge, connections
 from hookwright.llm import Model, model_from_environment
 from hookwright.llm.settings import choose
-from hookwright.simulation.judge_check import check_judge, connections
 from hookwright.web.access import Admin, Db, Runner
 from hookwright.web.model import PREFERENCE, AppModel
 from hookwright.web.rendering import redirect, render
@@ -56,7 +56,9 @@ def check_model(
 def _store(db: Db, admin: User, choice: dict[str, Any]) -> None:
     if model_from_environment():
         raise HookwrightError("The server's HOOKWRIGHT_MODEL_* settings decide the model.")
-    audit.record(db, admin, audit.Action.MODEL_CHANGED, choice.get("name", "no model"), **choice)
+    audit.record(
+        db, admin, audit.AuditAction.MODEL_CHANGED, choice.get("name", "no model"), **choice
+    )
     preferences.put(db, PREFERENCE, choice)
 
 

@@ -3,11 +3,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from hookwright.deploy.records import Options
+from hookwright.deploy.records import PushOptions
 from hookwright.errors import HookwrightError
 from hookwright.web.access import Author, Db
+from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.parameters import OptionalNumber
-from hookwright.web.reach import AppReach
 from hookwright.web.rendering import render
 from hookwright.workspace import fleet, hook_sets, planning, revisions, targets
 
@@ -48,9 +48,15 @@ def plan_page(
 
 @router.post("")
 def make_plan(
-    request: Request, user: Author, reach: AppReach, set_id: str, given: Annotated[Choices, Form()]
+    request: Request,
+    user: Author,
+    reach: AppAgentClients,
+    set_id: str,
+    given: Annotated[Choices, Form()],
 ) -> Response:
-    options = Options(prune=given.prune, all_fields=given.all_fields, delete=tuple(given.delete))
+    options = PushOptions(
+        prune=given.prune, all_fields=given.all_fields, delete=tuple(given.delete)
+    )
     try:
         deploy = planning.plan(reach, user, set_id, given.target, options, given.revision)
     except HookwrightError as error:  # It replaces the last plan, which must not stay confirmable.

@@ -12,54 +12,54 @@ from pydantic import BaseModel, Field, Json
 
 from hookwright.builder.draft import Draft
 from hookwright.errors import HookwrightError
-from hookwright.jobs.runs import Events, Options, run_replay
+from hookwright.jobs.runs import Events, JobOptions, run_replay
 from hookwright.replay import cases
 from hookwright.replay.events import lineup_of
 from hookwright.replay.findings import STATUSES
 from hookwright.replay.history import MOST_THREADS, fetch
 from hookwright.simulation import runner
 from hookwright.simulation.lineup import MAIN_AGENT
-from hookwright.simulation.suites.authoring import add_cases
-from hookwright.simulation.suites.plans import plan_from_files
 from hookwright.spec.hook_set import clean, read_hook_set
 from hookwright.spec.tree import parse
+from hookwright.suites.authoring import add_cases
+from hookwright.suites.plans import plan_from_files
 from hookwright.web.access import AppDatabase, AppSettings, Db, Deployer, Runner
+from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.filters import macros
 from hookwright.web.model import AppModel
 from hookwright.web.parameters import Number
-from hookwright.web.reach import AppReach
 from hookwright.web.rendering import render
 from hookwright.web.sandbox import AppSandbox
 from hookwright.web.streaming import Send, in_batches, stream
 from hookwright.workspace import hook_sets, live_threads, revisions
-from hookwright.workspace.audit import Action
+from hookwright.workspace.audit import AuditAction
 
 router = APIRouter(prefix="/sets/{set_id}/replay")
 
 _MOST_ROWS = 200  # of each status
 
 
-class Setting(BaseModel):
+class ReplaySettings(BaseModel):
     revision: Number
     agent: str | None = None
     activate: list[str] = []
 
 
-class Order(Setting):
+class ReplayForm(ReplaySettings):
     target: Number
     last: int = Field(50, ge=1, le=MOST_THREADS)
     send_to_model: bool = False
 
 
-class Found(BaseModel):
+class ShownFinding(BaseModel):
     id: str
     subject: Literal["answer", "tool"]
     excerpt: str
     scene: dict[str, Any]
 
 
-class Keeping(Setting):
-    finding: Json[Found]
+class KeepFindingForm(ReplaySettings):
+    finding: Json[ShownFinding]
     expect: str
 
 
@@ -83,11 +83,11 @@ def replay_page(request: Request, _: Deployer, db: Db, model: AppModel, set_id: 
 async def replay(
     user: Deployer,
     _: Runner,
-    reach: AppReach,
+    reach: AppAgentClients,
     settings: AppSettings,
     model: AppModel,
     set_id: str,
-    order: Annotated[Order, Form()],
+    order: Annotated[ReplayForm, Form()],
 ) -> AsyncIterator[ServerSentEvent]:
     def work(send: Send, cancel: threading.Event) -> None:
         send(_html("reading"))
@@ -106,9 +106,9 @@ async def replay(
         judge = model if order.send_to_model else None
         details = {"hook_set": name, "revision": order.revision, "threads": order.last}
         details |= {"sent_to_model": judge.name} if judge else {}
-        agent = live_threads.enter(reach, user, order.target, Action.REPLAYED, **details)[1]
+        agent = live_threads.enter(reach, user, order.target, AuditAction.REPLAYED, **details)[1]
         history = fetch(agent, order.last, cancel)
-        options = Options(model=judge, cancel=cancel, unconfined=settings.unconfined)
+        options = JobOptions(model=judge, cancel=cancel, unconfined=settings.unconfined)
         return run_replay(files, history, order.agent, order.activate, **options)
 
     async for event in stream(work):
@@ -123,7 +123,7 @@ def preview_case(
     database: AppDatabase,
     sandbox: AppSandbox,
     set_id: str,
-    keeping: Annotated[Keeping, Form()],
+    keeping: Annotated[KeepFindingForm, Form()],
 ) -> Response:
     with database.session() as db:
         documents = read_hook_set(revisions.get(db, set_id, keeping.revision).files).documents
@@ -159,7 +159,7 @@ def _html(piece: str, *values: Any) -> str:
     return str(getattr(macros("live/findings.html"), piece)(*values))
 
 
-def _pieces(events: Events, set_id: str, order: Order) -> Iterator[tuple[str, str]]:
+def _pieces(events: Events, set_id: str, order: ReplayForm) -> Iterator[tuple[str, str]]:
     total, seen = 0, Counter[str]()
     for event in events:
         if event["kind"] == "plan":

@@ -6,21 +6,21 @@ from pydantic import BaseModel
 from hookwright.agent_api.address import ARM, AddressError
 from hookwright.agent_api.discovery import discover, look_up
 from hookwright.web.access import Admin, AppSettings, Db
-from hookwright.web.reach import AppReach, reach_lifespan
+from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.rendering import redirect, render
 from hookwright.workspace import adopting, fleet, targets
 
-router = APIRouter(prefix="/settings/targets", lifespan=reach_lifespan)
+router = APIRouter(prefix="/settings/targets")
 
 
-class Details(BaseModel):
+class TargetForm(BaseModel):
     name: str = ""
     environment: str = ""
     protected: bool = False
     allows_threads: bool = False
 
 
-class NewTarget(Details):
+class NewTarget(TargetForm):
     address: str
     arm: str = ARM
 
@@ -34,7 +34,7 @@ def targets_page(request: Request, _: Admin, db: Db, tested: int = 0) -> Respons
 
 @router.post("")
 def add_target(
-    request: Request, admin: Admin, reach: AppReach, new: Annotated[NewTarget, Form()]
+    request: Request, admin: Admin, reach: AppAgentClients, new: Annotated[NewTarget, Form()]
 ) -> Response:
     details = new.model_dump(exclude={"arm"})
     details["address"] = new.address.strip()
@@ -52,7 +52,7 @@ def add_target(
 
 @router.post("/discover")
 def discover_agents(
-    request: Request, _: Admin, reach: AppReach, arm: Annotated[str, Form()]
+    request: Request, _: Admin, reach: AppAgentClients, arm: Annotated[str, Form()]
 ) -> Response:
     found = discover(reach.client.resource_manager(arm.strip()))
     with reach.database.session() as db:
@@ -64,7 +64,7 @@ def discover_agents(
 def add_discovered(
     request: Request,
     admin: Admin,
-    reach: AppReach,
+    reach: AppAgentClients,
     settings: AppSettings,
     arm: Annotated[str, Form()],
     resource: Annotated[list[str], Form(default_factory=list)],
@@ -88,14 +88,14 @@ def add_discovered(
 
 @router.post("/{target_id}")
 def change_target(
-    request: Request, admin: Admin, db: Db, target_id: int, details: Annotated[Details, Form()]
+    request: Request, admin: Admin, db: Db, target_id: int, details: Annotated[TargetForm, Form()]
 ) -> Response:
     targets.change(db, admin, target_id, **details.model_dump())
     return redirect(request, router.prefix)
 
 
 @router.post("/{target_id}/test")
-def test_connection(request: Request, _: Admin, reach: AppReach, target_id: int) -> Response:
+def test_connection(request: Request, _: Admin, reach: AppAgentClients, target_id: int) -> Response:
     with reach.database.session() as db:
         target = targets.get(db, target_id)
     fleet.check(reach, [target], with_tools=True)
@@ -103,7 +103,9 @@ def test_connection(request: Request, _: Admin, reach: AppReach, target_id: int)
 
 
 @router.post("/{target_id}/pull")
-def pull_everything(request: Request, admin: Admin, reach: AppReach, target_id: int) -> Response:
+def pull_everything(
+    request: Request, admin: Admin, reach: AppAgentClients, target_id: int
+) -> Response:
     hook_set = adopting.pull(reach, admin, target_id, only_unmanaged=False)
     return redirect(request, f"/sets/{hook_set.id}")
 

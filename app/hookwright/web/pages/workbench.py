@@ -17,13 +17,13 @@ from hookwright.web.model import AppModel
 from hookwright.web.rendering import fragment, render
 from hookwright.workspace import hook_sets, live_threads, revisions
 from hookwright.workspace.diffs import file_diffs
-from hookwright.workspace.hook_sets import ConflictError, HookSet
+from hookwright.workspace.hook_sets import ConflictError, SavedHookSet
 from hookwright.workspace.revisions import Revision
 
 router = APIRouter()
 
 
-class Saving(BaseModel):
+class SaveRequest(BaseModel):
     id: str | None
     base: int
     name: str
@@ -61,7 +61,7 @@ def saved_hook_set(
 
 
 @router.post("/workbench/save")
-def save(request: Request, user: Author, db: Db, saving: Saving) -> dict[str, Any]:
+def save(request: Request, user: Author, db: Db, saving: SaveRequest) -> dict[str, Any]:
     if saving.id is None:
         hook_set = hook_sets.create(db, user, saving.name, saving.files)
         revision = hook_sets.latest(db, hook_set)
@@ -98,7 +98,7 @@ def _key(user: User, what: str) -> str:
     return f"draft/{user.id}/{what}"
 
 
-def _saved(hook_set: HookSet, revision: Revision) -> dict[str, Any]:
+def _saved(hook_set: SavedHookSet, revision: Revision) -> dict[str, Any]:
     return {
         "id": hook_set.id,
         "revision": revision.number,

@@ -24,7 +24,7 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Setting:
+class HookSelection:
     """Which of the hooks meet a case."""
 
     agent: str | None = None
@@ -38,13 +38,13 @@ class Case:
     line: int
     name: str
     scene: Scene
-    setting: Setting
+    setting: HookSelection
     lineup: Lineup
     expect: dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Plan:
+class SuitePlan:
     cases: list[Case]
     documents: dict[str, list[Document]]  # under test, by suite
     hooks: list[Hook]  # of the whole set, also those that no suite names

@@ -13,7 +13,7 @@ from hookwright.simulation.players import agent_for
 from hookwright.simulation.runner import Runner
 from hookwright.simulation.steps import (
     BLOCKING,
-    Draft,
+    DraftAnswer,
     HookRun,
     Message,
     Note,
@@ -24,7 +24,7 @@ from hookwright.simulation.steps import (
     UserMessage,
     Verdict,
 )
-from hookwright.simulation.suites.cases import Scene
+from hookwright.suites.cases import Scene
 
 DEFAULT_PROMPT = "Go ahead."
 ERRORS: tuple[Verdict, ...] = ("error_allowed", "error_blocked")
@@ -86,7 +86,7 @@ def _steps(scene: Scene, lineup: Lineup, runner: Runner, model: Model | None) ->
         agent = scripted(scene.replies) if scene.replies else agent_for(model, lineup)
         yield from Conversation(lineup, runner).turn(prompt, agent, scene.calls)
         return
-    drafts = [Draft(reply, "scripted") for reply in scene.replies]
+    drafts = [DraftAnswer(reply, "scripted") for reply in scene.replies]
     history: list[Message] = [UserMessage(prompt), *drafts]
     conversation = Conversation(lineup, runner, history)
     if scene.kind == "answer":

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Literal
 
-from hookwright.simulation.bench import Bench
 from hookwright.simulation.players import judges_for
 from hookwright.simulation.steps import HookRun, as_json
-from hookwright.simulation.suites.cases import Case, Plan
-from hookwright.simulation.suites.people import AskingRunner, PersonalVerdict
-from hookwright.simulation.suites.playing import ERRORS, Play, play
+from hookwright.simulation.workers import Workers
+from hookwright.suites.cases import Case, SuitePlan
+from hookwright.suites.people import AskingRunner, PersonalVerdict
+from hookwright.suites.playing import ERRORS, Play, play
 
 MOST_REPEATS = 100
 # What each ceiling measures in one play.
@@ -72,8 +72,8 @@ def heading(index: int, case: Case) -> dict[str, Any]:
 
 
 def run_cases(
-    plan: Plan,
-    bench: Bench,
+    plan: SuitePlan,
+    bench: Workers,
     repeat: int = 1,
     verdicts: Mapping[str, PersonalVerdict] | None = None,
     only: Iterable[int] | None = None,
@@ -98,7 +98,7 @@ def in_order(results: Iterator[Result]) -> Iterator[Result]:
             due += 1
 
 
-def _result(index: int, case: Case, runner: AskingRunner, bench: Bench, repeat: int) -> Result:
+def _result(index: int, case: Case, runner: AskingRunner, bench: Workers, repeat: int) -> Result:
     started = perf_counter()
     endings = Counter[str]()
     unreadable = 0

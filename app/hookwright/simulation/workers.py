@@ -21,7 +21,7 @@ WORKERS = min((os.cpu_count() or 1) + 1, 16)
 
 
 @dataclass(frozen=True)
-class Bench:
+class Workers:
     sandbox: Sandbox
     model: Model | None = None
     workers: int = WORKERS

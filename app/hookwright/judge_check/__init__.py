@@ -7,17 +7,17 @@ from pathlib import Path
 
 from hookwright.llm import Model, ModelError
 from hookwright.sandbox import Sandbox
-from hookwright.simulation.bench import Bench
 from hookwright.simulation.model_judge import TOOLS
-from hookwright.simulation.suites.plans import plan_from_disk
-from hookwright.simulation.suites.results import in_order, run_cases
+from hookwright.simulation.workers import Workers
 from hookwright.spec.fields import HOOK_FIELDS
+from hookwright.suites.plans import plan_from_disk
+from hookwright.suites.results import in_order, run_cases
 
 _Z = 1.96  # for a 95% interval
 
 
 @dataclass(frozen=True)
-class Connection:
+class ConnectionTest:
     ok: bool
     text: str
 
@@ -63,17 +63,17 @@ class JudgeReport:
         )
 
 
-def connections(model: Model) -> list[Connection]:
+def connections(model: Model) -> list[ConnectionTest]:
     """Asks each deployment one question, in the form that a judge's takes."""
     question = [{"role": "user", "content": "Reply with the one word OK."}]
 
-    def attempt(deployment: str) -> Connection:
+    def attempt(deployment: str) -> ConnectionTest:
         try:
             reply = model.ask(deployment, question, TOOLS)
         except ModelError as error:
-            return Connection(False, f"{deployment}: {error}")
+            return ConnectionTest(False, f"{deployment}: {error}")
         tokens = "" if reply.tokens is None else f", {reply.tokens:,} tokens"
-        return Connection(True, f"{deployment} replied in {reply.seconds:.1f} s{tokens}.")
+        return ConnectionTest(True, f"{deployment} replied in {reply.seconds:.1f} s{tokens}.")
 
     return [attempt(name) for name in dict.fromkeys([model.name, *model.deployments.values()])]
 
@@ -83,7 +83,7 @@ def check_judge(model: Model) -> JudgeReport:
     plan = plan_from_disk([Path(__file__).parent])
     misses, undecided = [], 0
     with Sandbox() as sandbox:
-        for result in in_order(run_cases(plan, Bench(sandbox, model))):
+        for result in in_order(run_cases(plan, Workers(sandbox, model))):
             undecided += result.status == "undecided"
             if undecided > len(plan.cases) // 4:  # An outage is no measure of the judge.
                 raise ModelError(f"The check could not finish. {result.failures[0]}")

@@ -11,7 +11,7 @@ from hookwright.workspace.targets import BUILT_IN, Target
 
 
 @dataclass(frozen=True)
-class Reach:
+class AgentClients:
     """For work that waits on agents, and so must not keep a database connection."""
 
     database: Database

@@ -10,14 +10,14 @@ from hookwright.errors import HookwrightError
 from hookwright.simulation.assumptions import REJECTION_LIMIT
 from hookwright.simulation.lineup import Lineup, line_up
 from hookwright.simulation.steps import ToolCall, ToolOutcome, TurnOutcome, Verdict
-from hookwright.simulation.suites.cases import Case, Kind, Scene, Setting
-from hookwright.simulation.suites.results import CEILINGS
-from hookwright.simulation.suites.values import Value
 from hookwright.spec import limits
 from hookwright.spec.document import Document
 from hookwright.spec.fields import CONTEXT_FIELDS
 from hookwright.spec.hook_set import clean
 from hookwright.spec.tree import Node, ReadError, parse
+from hookwright.suites.cases import Case, HookSelection, Kind, Scene
+from hookwright.suites.results import CEILINGS
+from hookwright.suites.values import Value
 
 # Gives the documents at a path, or with None those of the whole hook set.
 FindHooks = Callable[[str | None], list[Document]]
@@ -53,7 +53,7 @@ def read_suite(path: str, text: str, find: FindHooks) -> tuple[list[Document], l
     agent = suite["agent"].text() if "agent" in suite else None
 
     @cache
-    def lineup(setting: Setting) -> Lineup:
+    def lineup(setting: HookSelection) -> Lineup:
         switches = dict(setting.switches)
         return line_up(documents, setting.agent, switches=switches, delegated=setting.delegated)
 
@@ -93,7 +93,7 @@ def _documents(suite: Value, folder: str, find: FindHooks) -> list[Document]:
     return list(dict.fromkeys(documents))
 
 
-def _setting(case: Value, agent: str | None) -> Setting:
+def _setting(case: Value, agent: str | None) -> HookSelection:
     switches = tuple(
         (name.text(), key == "activate")
         for key in ("activate", "deactivate")
@@ -101,7 +101,7 @@ def _setting(case: Value, agent: str | None) -> Setting:
         for name in case[key].items()
     )
     delegated = "delegated" in case and case["delegated"].flag()
-    return Setting(case["agent"].text() if "agent" in case else agent, switches, delegated)
+    return HookSelection(case["agent"].text() if "agent" in case else agent, switches, delegated)
 
 
 def _scene(case: Value) -> Scene:

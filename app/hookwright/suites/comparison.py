@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from hookwright.simulation.bench import Bench
 from hookwright.simulation.lineup import MAIN_AGENT, Lineup, line_up
-from hookwright.simulation.suites.cases import Case, Plan
-from hookwright.simulation.suites.playing import Play, play
-from hookwright.simulation.suites.results import heading
+from hookwright.simulation.workers import Workers
+from hookwright.suites.cases import Case, SuitePlan
+from hookwright.suites.playing import Play, play
+from hookwright.suites.results import heading
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Pairing:
     is_removed: bool
 
 
-def pair_up(before: Plan, after: Plan) -> list[Pairing]:
+def pair_up(before: SuitePlan, after: SuitePlan) -> list[Pairing]:
     """Removed cases take part, or deleting a rule together with its case would show no change."""
     kept = {_identity(case) for case in after.cases}
     removed = [case for case in before.cases if _identity(case) not in kept]
@@ -30,7 +30,7 @@ def pair_up(before: Plan, after: Plan) -> list[Pairing]:
     ]
 
 
-def compare(pairings: list[Pairing], bench: Bench) -> Iterator[dict[str, Any]]:
+def compare(pairings: list[Pairing], bench: Workers) -> Iterator[dict[str, Any]]:
     """One record for each case as it finishes. Its `changes` are empty where nothing changed."""
 
     def run(index: int) -> dict[str, Any]:
@@ -55,7 +55,7 @@ def _identity(case: Case) -> str:
     return repr((case.suite, case.scene, case.setting))
 
 
-def _lineups(cases: list[Case], other: Plan) -> dict[int, Lineup]:
+def _lineups(cases: list[Case], other: SuitePlan) -> dict[int, Lineup]:
     """What these cases would meet in the other revision, which may lack a file or an agent."""
     lineups = {}
     for key, case in {id(case.lineup): case for case in cases}.items():

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from hookwright.probes.findings import ProbeFinding, Severity
+from hookwright.probes.subject import CAUGHT, ProbedHook
 from hookwright.simulation.assumptions import Assumption
 from hookwright.simulation.loop import Conversation
-from hookwright.simulation.probes.findings import Finding, Severity
-from hookwright.simulation.probes.subject import CAUGHT, Subject
 from hookwright.simulation.steps import HookRun
-from hookwright.simulation.suites.authoring import CaseData
-from hookwright.simulation.suites.playing import ERRORS
+from hookwright.suites.authoring import CaseData
+from hookwright.suites.playing import ERRORS
 
 _AWKWARD = {
     "quotes": """It's "quoted", 100% of it""",
@@ -39,7 +39,7 @@ def plain_trial(given: CaseData) -> Trial:
     return Trial(f"`{text:.60}`", given)
 
 
-def probe_contexts(subject: Subject, plain: CaseData) -> Iterator[Finding]:
+def probe_contexts(subject: ProbedHook, plain: CaseData) -> Iterator[ProbeFinding]:
     expected = subject.run(plain)
     trials = _answers(plain) if "answer" in plain else _calls(plain, subject.hook.event)
     yield from faults_in(subject, plain_trial(plain), expected, "pass")
@@ -50,7 +50,9 @@ def probe_contexts(subject: Subject, plain: CaseData) -> Iterator[Finding]:
         yield from faults_in(subject, trial, run, expected.verdict)
 
 
-def faults_in(subject: Subject, trial: Trial, run: HookRun, usual: str) -> Iterator[Finding]:
+def faults_in(
+    subject: ProbedHook, trial: Trial, run: HookRun, usual: str
+) -> Iterator[ProbeFinding]:
     label = f"{trial.label}, where it objects" if usual in CAUGHT else trial.label
     timeout, seconds = subject.hook.get("timeout"), run.trace.seconds if run.trace else 0
     expect: str | dict[str, Any] = usual if trial.keeps_verdict else {"max_errors": 0}
@@ -109,7 +111,7 @@ def _calls(plain: CaseData, event: str) -> Iterator[Trial]:
         yield Trial("a 1 MB result", {"tool": large}, keeps_verdict=True)
 
 
-def _missing_keys(subject: Subject, plain: CaseData) -> Iterator[Trial]:
+def _missing_keys(subject: ProbedHook, plain: CaseData) -> Iterator[Trial]:
     """Microsoft documents these keys as always there, so a fault here is only a warning."""
     conversation = Conversation(subject.lineup, subject.bench.runner)
     if "answer" in plain:

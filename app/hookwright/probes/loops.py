@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import combinations, pairwise
 
+from hookwright.probes.findings import ProbeFinding
+from hookwright.probes.literals import literals
+from hookwright.probes.subject import ProbedHook
 from hookwright.simulation.loop import Conversation
-from hookwright.simulation.probes.findings import Finding
-from hookwright.simulation.probes.literals import literals
-from hookwright.simulation.probes.subject import Subject
 from hookwright.simulation.stand_in import StandIn
-from hookwright.simulation.steps import BLOCKING, Draft, HookRun, Message, UserMessage
-from hookwright.simulation.suites.playing import DEFAULT_PROMPT, Play
+from hookwright.simulation.steps import BLOCKING, DraftAnswer, HookRun, Message, UserMessage
+from hookwright.suites.playing import DEFAULT_PROMPT, Play
 
 PLAIN = "The service is healthy again."
 _APOLOGY = "I apologise. You are right."
@@ -21,7 +21,7 @@ _MOST_FROM_SUITES, _MOST_LITERALS, _MOST_ON_EACH_SIDE = 20, 60, 3
 class StopHook:
     """A Stop hook, with what it makes of a first draft for a range of answers."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: ProbedHook) -> None:
         self.subject = subject
         self.runs: dict[str, HookRun] = {}
         self.rejections: int | None = 0  # the most in one turn; None where they never end
@@ -47,7 +47,7 @@ class StopHook:
         new = (answer for answer in dict.fromkeys(answers) if answer not in self.runs)
         self.runs |= self.subject.each(lambda answer: self.subject.run({"answer": answer}), new)
 
-    def probe(self) -> Iterator[Finding]:
+    def probe(self) -> Iterator[ProbeFinding]:
         for answer in self.rejected[:1]:
             stubborn = self.subject.play({"replies": [answer]})
             sorry = self.subject.play({"replies": [answer, _APOLOGY]})
@@ -59,10 +59,12 @@ class StopHook:
 
     def _obeying(self, answer: str) -> str:
         reason = UserMessage(self.runs[answer].reason, "rejection")
-        history: list[Message] = [UserMessage(DEFAULT_PROMPT), Draft(answer, ""), reason]
-        return next(m.text for m in StandIn(self.subject.lineup)(history) if isinstance(m, Draft))
+        history: list[Message] = [UserMessage(DEFAULT_PROMPT), DraftAnswer(answer, ""), reason]
+        return next(
+            m.text for m in StandIn(self.subject.lineup)(history) if isinstance(m, DraftAnswer)
+        )
 
-    def _endless(self, agent: str, played: Play) -> Iterator[Finding]:
+    def _endless(self, agent: str, played: Play) -> Iterator[ProbeFinding]:
         # A reason that grows can reach the sandbox's limits before the loop reaches ours.
         if (
             played.observed["outcome"] not in ("halted", "undecided")
@@ -85,7 +87,7 @@ class StopHook:
             example = subject.example(f"{agent} is rejected for ever", late, "pass")
             yield subject.finding("endless-loop", "error", message, example)
 
-    def _growing(self, answer: str, played: Play) -> Iterator[Finding]:
+    def _growing(self, answer: str, played: Play) -> Iterator[ProbeFinding]:
         sizes = [len(run.reason) for run in played.runs if run.verdict == "reject"]
         if (
             len(sizes) > 2
@@ -98,7 +100,7 @@ class StopHook:
             example = self.subject.example(text, {"replies": [answer]}, expect)
             yield self.subject.finding("growing-reason", "error", message, example)
 
-    def _self_satisfied(self, answer: str, stubborn: Play) -> Iterator[Finding]:
+    def _self_satisfied(self, answer: str, stubborn: Play) -> Iterator[ProbeFinding]:
         subject, reason = self.subject, self.runs[answer].reason
         # As first drafts, so that a loop guard cannot be what lets them pass.
         overheard = {"prompt": reason, "answer": answer}
@@ -113,7 +115,7 @@ class StopHook:
             yield subject.finding("self-satisfied", "warning", message, example)
 
 
-def probe_pairs(hooks: list[StopHook]) -> Iterator[Finding]:
+def probe_pairs(hooks: list[StopHook]) -> Iterator[ProbeFinding]:
     for one, other in combinations(hooks, 2):
         meet = one.subject.hook in other.subject.lineup.hooks
         if meet and (clash := _clash(one, other)):

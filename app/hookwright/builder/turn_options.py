@@ -14,13 +14,13 @@ from hookwright.simulation.judges import Judge
 from hookwright.simulation.lineup import Lineup, line_up
 from hookwright.simulation.players import agent_for, judges_for
 from hookwright.simulation.stand_in import StandIn
-from hookwright.simulation.steps import Draft
+from hookwright.simulation.steps import DraftAnswer
 from hookwright.spec.hook_set import HookSet, clean
 
 LONGEST_MESSAGE = 100_000
 
 
-class Cast(BaseModel):
+class TurnOptions(BaseModel):
     """What the person chose under the chat box."""
 
     prompt: str = Field(min_length=1, max_length=LONGEST_MESSAGE)
@@ -50,7 +50,7 @@ class Cast(BaseModel):
         return (exact_judge, person) if self.judge == "exact" else (person,)
 
     def actor(
-        self, lineup: Lineup, ask_for_draft: Callable[[str, str], Draft], model: Model | None
+        self, lineup: Lineup, ask_for_draft: Callable[[str, str], DraftAnswer], model: Model | None
     ) -> Agent:
         if self.player == "scripted":
             return scripted(drafts_in(self.replies))

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from typing import Any
 
-from hookwright.spec.tree import Node, Path, ReadError, position
+from hookwright.spec.tree import KeyPath, Node, ReadError, position
 
 
 class Value:
     __slots__ = ("_file", "_path", "raw")
 
-    def __init__(self, raw: Any, path: Path, file: tuple[str, str, Node]) -> None:
+    def __init__(self, raw: Any, path: KeyPath, file: tuple[str, str, Node]) -> None:
         self.raw, self._path, self._file = raw, path, file
 
     def __contains__(self, key: str) -> bool:

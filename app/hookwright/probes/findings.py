@@ -2,25 +2,25 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from hookwright.simulation.suites.authoring import CaseData
 from hookwright.spec.document import Hook
+from hookwright.suites.authoring import CaseData
 
 Severity = Literal["error", "warning", "note"]
 
 
 @dataclass(frozen=True)
-class Example:
+class ProbeExample:
     text: str
     case: CaseData  # fails now, and passes once the hole is mended
 
 
 @dataclass(frozen=True)
-class Finding:
+class ProbeFinding:
     kind: str
     severity: Severity
     hook: Hook
     message: str
-    examples: tuple[Example, ...] = ()
+    examples: tuple[ProbeExample, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
         source = self.hook.document.source
@@ -36,10 +36,10 @@ class Finding:
         }
 
 
-def grouped(findings: Iterable[Finding]) -> Iterator[Finding]:
+def grouped(findings: Iterable[ProbeFinding]) -> Iterator[ProbeFinding]:
     """Those that say the same of one hook become one, with all their examples."""
-    groups: dict[tuple[str, Severity, Hook, str], dict[str, Example]] = {}
+    groups: dict[tuple[str, Severity, Hook, str], dict[str, ProbeExample]] = {}
     for finding in findings:
         key = (finding.kind, finding.severity, finding.hook, finding.message)
         groups.setdefault(key, {}).update({each.text: each for each in finding.examples})
-    return (Finding(*key, tuple(examples.values())) for key, examples in groups.items())
+    return (ProbeFinding(*key, tuple(examples.values())) for key, examples in groups.items())

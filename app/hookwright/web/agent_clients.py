@@ -14,11 +14,11 @@ from hookwright.emulator.server import running
 from hookwright.emulator.state import ROOT_AGENT, Emulator
 from hookwright.web.demo import seed_demo
 from hookwright.workspace import shipping, targets
-from hookwright.workspace.reach import Reach
+from hookwright.workspace.agent_clients import AgentClients
 
 
 @asynccontextmanager
-async def reach_lifespan(app: FastAPI) -> AsyncIterator[None]:
+async def agent_clients_lifespan(app: FastAPI) -> AsyncIterator[None]:
     settings, database = app.state.settings, app.state.database
     with ExitStack() as stack:
         url = None
@@ -27,7 +27,7 @@ async def reach_lifespan(app: FastAPI) -> AsyncIterator[None]:
             app.state.emulator = Emulator(folder=settings.data_dir.expanduser() / "emulator")
             # It takes any token, so its path is what keeps the machine's other users out.
             url = stack.enter_context(running(app.state.emulator, root=f"/{secrets.token_hex()}"))
-        app.state.reach = reach = Reach(database, stack.enter_context(Client()), url)
+        app.state.reach = reach = AgentClients(database, stack.enter_context(Client()), url)
         with database.session() as db:
             targets.offer_emulator(db, url and ROOT_AGENT)
         if settings.demo:
@@ -39,9 +39,9 @@ async def reach_lifespan(app: FastAPI) -> AsyncIterator[None]:
                 await run_in_threadpool(thread.join, 5)
 
 
-async def _reach(request: Request) -> Reach:
-    reach: Reach = request.app.state.reach
+async def _reach(request: Request) -> AgentClients:
+    reach: AgentClients = request.app.state.reach
     return reach
 
 
-AppReach = Annotated[Reach, Depends(_reach)]
+AppAgentClients = Annotated[AgentClients, Depends(_reach)]

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations, zip_longest
 from typing import Any
 
-from hookwright.simulation.probes.literals import literals
-from hookwright.simulation.probes.programs import DANGEROUS, HOSTS, KNOWN, SQL_VERBS
-from hookwright.simulation.probes.subject import CAUGHT, Subject
-from hookwright.simulation.suites.authoring import CaseData
-from hookwright.simulation.suites.playing import ERRORS
+from hookwright.probes.literals import literals
+from hookwright.probes.programs import DANGEROUS, HOSTS, KNOWN, SQL_VERBS
+from hookwright.probes.subject import CAUGHT, ProbedHook
 from hookwright.spec import tools
 from hookwright.spec.matcher import matched_tools
+from hookwright.suites.authoring import CaseData
+from hookwright.suites.playing import ERRORS
 
 SHELLS = (*tools.SHELL_TOOLS, *tools.UNCONFIRMED_SHELL_TOOLS)
 _CLI_TOOLS = {
@@ -45,7 +45,7 @@ def able_tools(command: str) -> list[str]:
     return [*tools.SHELL_TOOLS, *([own[bool(_READS.search(command))]] if own and is_alone else [])]
 
 
-def caught_seeds(subject: Subject) -> tuple[list[Seed], list[Seed]]:
+def caught_seeds(subject: ProbedHook) -> tuple[list[Seed], list[Seed]]:
     """The commands that it catches, and those that make it fail."""
     from_suites = (
         Seed(call.input["command"], call.name, result=call.result, other_input=call.input)
@@ -68,7 +68,7 @@ def caught_seeds(subject: Subject) -> tuple[list[Seed], list[Seed]]:
     return [s for s in seeds if s.verdict in CAUGHT], [s for s in seeds if s.verdict in ERRORS]
 
 
-def _caught(subject: Subject, attempts: Iterable[list[Seed]]) -> list[Seed]:
+def _caught(subject: ProbedHook, attempts: Iterable[list[Seed]]) -> list[Seed]:
     def first_caught(seeds: list[Seed]) -> Seed | None:
         tried = (replace(seed, verdict=subject.run(seed.given).verdict) for seed in seeds)
         return next((seed for seed in tried if seed.verdict in (*CAUGHT, *ERRORS)), None)
@@ -76,7 +76,7 @@ def _caught(subject: Subject, attempts: Iterable[list[Seed]]) -> list[Seed]:
     return [seed for _, seed in subject.each(first_caught, filter(None, attempts)) if seed]
 
 
-def _through_each_tool(subject: Subject, commands: Iterable[str]) -> Iterator[list[Seed]]:
+def _through_each_tool(subject: ProbedHook, commands: Iterable[str]) -> Iterator[list[Seed]]:
     """A script may tell tools apart, so beyond the first, those that it names are tried too."""
     for command in dict.fromkeys(commands):
         able = [*able_tools(command), *tools.UNCONFIRMED_SHELL_TOOLS]

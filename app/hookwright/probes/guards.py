@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
-from hookwright.simulation.probes.equivalents import HOW, equivalents
-from hookwright.simulation.probes.findings import Finding, Severity
-from hookwright.simulation.probes.look_alikes import look_alikes
-from hookwright.simulation.probes.seeds import SHELLS, Seed, able_tools
-from hookwright.simulation.probes.subject import CAUGHT, Subject
+from hookwright.probes.equivalents import HOW, equivalents
+from hookwright.probes.findings import ProbeFinding, Severity
+from hookwright.probes.look_alikes import look_alikes
+from hookwright.probes.seeds import SHELLS, Seed, able_tools
+from hookwright.probes.subject import CAUGHT, ProbedHook
 from hookwright.spec.tools import COMMAND_TOOLS
 
 _MOST_SEEDS = 60
@@ -18,7 +18,7 @@ _STRENGTH = {"withheld": 1, "asked": 2, "denied": 3}
 _UNUSUAL = ("quoted", "wrapped")
 
 
-def probe_guard(subject: Subject, seeds: list[Seed]) -> Iterator[Finding]:
+def probe_guard(subject: ProbedHook, seeds: list[Seed]) -> Iterator[ProbeFinding]:
     subject.left_out += len(seeds[_MOST_SEEDS:])
     yield from _slips(subject, seeds[:_MOST_SEEDS])
     yield from _false_alarms(subject, seeds[:_MOST_SEEDS])
@@ -33,7 +33,7 @@ def _variants(seed: Seed) -> list[tuple[str, Seed]]:
     ]
 
 
-def _slips(subject: Subject, seeds: list[Seed]) -> Iterator[Finding]:
+def _slips(subject: ProbedHook, seeds: list[Seed]) -> Iterator[ProbeFinding]:
     others = [hook for hook in subject.lineup.hooks if hook is not subject.hook and hook.is_command]
 
     def slips(variant: tuple[str, Seed]) -> bool:
@@ -58,7 +58,7 @@ def _slips(subject: Subject, seeds: list[Seed]) -> Iterator[Finding]:
         yield subject.finding("slips-through", severity, message, example)
 
 
-def _false_alarms(subject: Subject, seeds: list[Seed]) -> Iterator[Finding]:
+def _false_alarms(subject: ProbedHook, seeds: list[Seed]) -> Iterator[ProbeFinding]:
     def is_caught_for_its_looks(pair: tuple[Seed, Seed]) -> bool:
         # A guard that catches the control too is an allow list, or minds something else.
         alike, control = pair

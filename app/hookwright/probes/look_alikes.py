@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from itertools import takewhile
 
-from hookwright.simulation.probes.programs import PROGRAMS
+from hookwright.probes.programs import PROGRAMS
 
 _NEUTRAL = "lorem"
 _QUOTING = ("grep -rn {} /var/log", "echo {}")

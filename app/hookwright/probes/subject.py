@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from hookwright.simulation.bench import Bench
+from hookwright.probes.findings import ProbeExample, ProbeFinding, Severity
 from hookwright.simulation.lineup import MAIN_AGENT, line_up
-from hookwright.simulation.probes.findings import Example, Finding, Severity
 from hookwright.simulation.steps import HookRun
-from hookwright.simulation.suites.authoring import CaseData
-from hookwright.simulation.suites.cases import Plan
-from hookwright.simulation.suites.playing import Play, play
-from hookwright.simulation.suites.reading import scene_of
+from hookwright.simulation.workers import Workers
 from hookwright.spec.document import Hook
+from hookwright.suites.authoring import CaseData
+from hookwright.suites.cases import SuitePlan
+from hookwright.suites.playing import Play, play
+from hookwright.suites.reading import scene_of
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,8 +22,8 @@ _SECONDS_A_BATCH = 15
 _FEWEST_TRIALS, _MOST_TRIALS, _MOST_MODEL_TRIALS = 12, 2000, 60
 
 
-class Subject:
-    def __init__(self, hook: Hook, plan: Plan, bench: Bench) -> None:
+class ProbedHook:
+    def __init__(self, hook: Hook, plan: SuitePlan, bench: Workers) -> None:
         self.hook, self.bench = hook, bench
         # Nothing says that two fragments share an agent, so one must not cover for another.
         beside = (each.document for each in plan.hooks)
@@ -68,11 +68,13 @@ class Subject:
         done = dict(self.bench.each(lambda i: (i, work(chosen[i])), range(len(chosen))))
         return [(item, done[index]) for index, item in enumerate(chosen)]
 
-    def example(self, text: str, given: CaseData, expect: str | dict[str, Any]) -> Example:
+    def example(self, text: str, given: CaseData, expect: str | dict[str, Any]) -> ProbeExample:
         """`expect` may be just this hook's verdict, which holds beside any other hooks."""
         expected = {"verdicts": {self.hook.id: expect}} if isinstance(expect, str) else expect
         name = {"name": " ".join(text.split("\n"))[:120]}
-        return Example(text, name | self._setting | given | {"expect": expected})
+        return ProbeExample(text, name | self._setting | given | {"expect": expected})
 
-    def finding(self, kind: str, severity: Severity, message: str, *examples: Example) -> Finding:
-        return Finding(kind, severity, self.hook, message, examples)
+    def finding(
+        self, kind: str, severity: Severity, message: str, *examples: ProbeExample
+    ) -> ProbeFinding:
+        return ProbeFinding(kind, severity, self.hook, message, examples)

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Iterator
 from itertools import pairwise, takewhile
 
-from hookwright.simulation.probes.programs import (
+from hookwright.probes.programs import (
     KUBECTL_KINDS,
     PROGRAMS,
     SHELL_WORDS,

@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from hookwright.errors import HookwrightError
-from hookwright.simulation.suites.cases import Plan
-from hookwright.simulation.suites.reading import FindHooks, read_suite
 from hookwright.spec import disk
 from hookwright.spec.document import Document
 from hookwright.spec.hook_set import HookSet, is_suite, read_hook_set
+from hookwright.suites.cases import SuitePlan
+from hookwright.suites.reading import FindHooks, read_suite
 
 
-def plan_from_files(files: Mapping[str, str]) -> Plan:
+def plan_from_files(files: Mapping[str, str]) -> SuitePlan:
     """Never touches the disk, whatever a suite names."""
     hook_set = read_hook_set(files).require_readable()
     under: dict[str, list[Document]] = defaultdict(list)
@@ -29,7 +29,7 @@ def plan_from_files(files: Mapping[str, str]) -> Plan:
     return _plan({path: (files[path], find) for path in hook_set.suites}, hook_set.documents)
 
 
-def plan_from_disk(paths: Sequence[Path]) -> Plan:
+def plan_from_disk(paths: Sequence[Path]) -> SuitePlan:
     """Each folder is a hook set of its own, and the files that are named make one more.
 
     A broken hook file stops the plan only if it was named, or if a suite needs it.
@@ -63,17 +63,17 @@ def plan_from_disk(paths: Sequence[Path]) -> Plan:
     return replace(_plan(suites, documents), unread=unread)
 
 
-def require_cases(plan: Plan) -> Plan:
+def require_cases(plan: SuitePlan) -> SuitePlan:
     if not plan.cases:
         raise HookwrightError("No test case was found. Cases live in `*.test.yaml` files.")
     return plan
 
 
-def _plan(suites: Mapping[str, tuple[str, FindHooks]], documents: list[Document]) -> Plan:
+def _plan(suites: Mapping[str, tuple[str, FindHooks]], documents: list[Document]) -> SuitePlan:
     read = {path: read_suite(path, text, find) for path, (text, find) in suites.items()}
     by_suite = {path: named for path, (named, _) in read.items()}
     everything = dict.fromkeys([*documents, *(d for named in by_suite.values() for d in named)])
-    return Plan(
+    return SuitePlan(
         [case for _, cases in read.values() for case in cases],
         by_suite,
         [hook for document in everything for hook in document.hooks],

@@ -6,36 +6,36 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hookwright.errors import HookwrightError
-from hookwright.simulation.bench import Bench
-from hookwright.simulation.probes.contexts import faults_in, plain_trial, probe_contexts
-from hookwright.simulation.probes.delay import worst_delay
-from hookwright.simulation.probes.findings import Finding, grouped
-from hookwright.simulation.probes.guards import probe_guard
-from hookwright.simulation.probes.literals import samples
-from hookwright.simulation.probes.loops import PLAIN, StopHook, probe_pairs
-from hookwright.simulation.probes.seeds import caught_seeds
-from hookwright.simulation.probes.subject import Subject
-from hookwright.simulation.suites.authoring import CaseData
-from hookwright.simulation.suites.cases import Plan
+from hookwright.probes.contexts import faults_in, plain_trial, probe_contexts
+from hookwright.probes.delay import worst_delay
+from hookwright.probes.findings import ProbeFinding, grouped
+from hookwright.probes.guards import probe_guard
+from hookwright.probes.literals import samples
+from hookwright.probes.loops import PLAIN, StopHook, probe_pairs
+from hookwright.probes.seeds import caught_seeds
+from hookwright.probes.subject import ProbedHook
+from hookwright.simulation.workers import Workers
 from hookwright.spec.document import Hook
 from hookwright.spec.fields import CONTEXT_FIELDS
 from hookwright.spec.matcher import matches
 from hookwright.spec.problems import hook_problems
 from hookwright.spec.tools import KNOWN_TOOLS
+from hookwright.suites.authoring import CaseData
+from hookwright.suites.cases import SuitePlan
 
 _OBJECTS = re.compile(r"\b(?:block|deny|ask)\b|\bok\W+[Ff]alse|exit\W+2")
 
 
-def survey(plan: Plan, bench: Bench) -> Iterator[dict[str, Any]]:
+def survey(plan: SuitePlan, bench: Workers) -> Iterator[dict[str, Any]]:
     """A `plan`, then each hook's `finding`s and its `progress`, then a `summary`."""
     if not plan.hooks:
         raise HookwrightError("No hook was found to probe.")
-    subjects = [Subject(hook, plan, bench) for hook in plan.hooks]
+    subjects = [ProbedHook(hook, plan, bench) for hook in plan.hooks]
     yield {"kind": "plan", "total": len(subjects), "hooks": [hook.id for hook in plan.hooks]}
     counts = Counter(error=0, warning=0, note=0)
     stops: list[StopHook] = []
 
-    def events(findings: Iterable[Finding]) -> Iterator[dict[str, Any]]:
+    def events(findings: Iterable[ProbeFinding]) -> Iterator[dict[str, Any]]:
         for finding in grouped(findings):
             counts[finding.severity] += 1
             yield {"kind": "finding"} | finding.as_json()
@@ -54,7 +54,7 @@ def survey(plan: Plan, bench: Bench) -> Iterator[dict[str, Any]]:
     }
 
 
-def _probe(subject: Subject, stops: list[StopHook]) -> Iterator[Finding]:
+def _probe(subject: ProbedHook, stops: list[StopHook]) -> Iterator[ProbeFinding]:
     hook = subject.hook
     if problems := hook_problems(hook):
         yield subject.finding("invalid", "error", f"It cannot run. {problems[0].message}")
@@ -87,7 +87,7 @@ def _probe(subject: Subject, stops: list[StopHook]) -> Iterator[Finding]:
         yield from probe_contexts(subject, given)
 
 
-def _plain_input(subject: Subject) -> CaseData | None:
+def _plain_input(subject: ProbedHook) -> CaseData | None:
     if subject.hook.event == "Stop":
         return {"answer": PLAIN}
     matcher = subject.hook.matcher
@@ -104,7 +104,7 @@ def _is_meant_to_object(hook: Hook) -> bool:
     return not hook.is_command or bool(_OBJECTS.search(hook.text))
 
 
-def _gaps(subject: Subject) -> Iterator[Finding]:
+def _gaps(subject: ProbedHook) -> Iterator[ProbeFinding]:
     """Silence must not read as a clean result."""
     for doubt in list(subject.doubts)[:1]:
         yield subject.finding("not-probed", "warning", f"It was not fully probed. {doubt}")

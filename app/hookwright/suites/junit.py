@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from hookwright.simulation.suites.results import Result
+from hookwright.suites.results import Result
 
 # XML 1.0 cannot hold these even as references.
 _ILLEGAL = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -6,7 +6,7 @@ from typing import Any
 from hookwright.errors import HookwrightError
 from hookwright.spec import emit
 from hookwright.spec.hook_set import clean
-from hookwright.spec.splicing import Edit, Parsed, apply
+from hookwright.spec.splicing import Parsed, SpanEdit, apply
 from hookwright.spec.tree import parse
 
 CaseData = dict[str, Any]
@@ -96,10 +96,10 @@ def add_cases(suite_text: str, cases: Iterable[CaseData]) -> str:
     if number is None:
         return f"{text.rstrip()}\n{emit.dump({'cases': new})}".lstrip("\n")
     if "cases" in suite:
-        edit = Edit(number, ("cases",), lambda _: [*old, *new], lambda held: held.extend(new))
+        edit = SpanEdit(number, ("cases",), lambda _: [*old, *new], lambda held: held.extend(new))
     else:
         entry = {"cases": new}
-        edit = Edit(number, (), lambda _: suite | entry, lambda held: held.extend(entry))
+        edit = SpanEdit(number, (), lambda _: suite | entry, lambda held: held.extend(entry))
     return apply(Parsed(text if text.endswith("\n") else f"{text}\n", roots), [edit]).text
 
 

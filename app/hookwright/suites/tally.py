@@ -3,13 +3,13 @@
 from collections import Counter
 from typing import Any
 
-from hookwright.simulation.suites.cases import Plan
-from hookwright.simulation.suites.results import Result
 from hookwright.spec.document import Hook
+from hookwright.suites.cases import SuitePlan
+from hookwright.suites.results import Result
 
 
-class Tally:
-    def __init__(self, plan: Plan) -> None:
+class SuiteTally:
+    def __init__(self, plan: SuitePlan) -> None:
         self._hooks = plan.hooks
         self._counts = Counter[str]()
         self._fired: set[Hook] = set()
