@@ -1,0 +1,1 @@
+"""One gate over lint, suites and probes: what `hookwright check` and reviews run."""
