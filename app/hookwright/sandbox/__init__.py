@@ -2,6 +2,14 @@
 
 from hookwright.sandbox.machine import Confinement, confinement
 from hookwright.sandbox.pool import Sandbox
-from hookwright.sandbox.records import Cancelled, Script, ScriptRun
+from hookwright.sandbox.records import Cancelled, EngineName, Script, ScriptRun
 
-__all__ = ["Cancelled", "Confinement", "Sandbox", "Script", "ScriptRun", "confinement"]
+__all__ = [
+    "Cancelled",
+    "Confinement",
+    "EngineName",
+    "Sandbox",
+    "Script",
+    "ScriptRun",
+    "confinement",
+]

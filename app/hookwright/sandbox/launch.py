@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import subprocess
+import sysconfig
 import tempfile
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -98,7 +99,31 @@ def _furnish(folder: Path) -> list[str]:
     home = os.path.dirname(programs["python3"])
     settings = f"home = {home}\ninclude-system-site-packages = false\n"
     (folder / "pyvenv.cfg").write_text(settings, encoding="utf-8")
+    _furnish_clock(folder)
     return list(programs.values())
+
+
+def _furnish_clock(folder: Path) -> None:
+    """What makes bash, `date`, jq and a new `python3` follow a clock that a run sets."""
+    here, clock = Path(__file__).parent, folder / terms.CLOCK
+    clock.mkdir()
+    (clock / "functions").write_text(
+        f'_hookwright_program() {{ PATH="{folder}/bin:{_SYSTEM_PATH}" command "$@"; }}\n'
+        f'_hookwright_obstacle() {{ echo "{terms.REAL_CLOCK}$1" >&{terms.MISSING_FD}; }}\n'
+        + (here / "clock.bash").read_text("utf-8"),
+        "utf-8",
+    )
+    for name in "date", "jq":  # for callers that do not see bash's functions, such as `env`
+        program = f'#!{folder}/bin/bash\n. "{clock}/functions"\n{name} "$@"\n'
+        (clock / name).write_text(program, "utf-8")
+        (clock / name).chmod(0o755)
+    packages = Path(sysconfig.get_path("purelib", "posix_prefix", {"base": str(folder)}))
+    packages.mkdir(parents=True)
+    module = (here / "warm/clock.py").read_text("utf-8")
+    module += f"import os; shift(int(os.environ['{terms.CLOCK_SHIFT}']) / 1e6)\n"
+    (packages / "_set_clock.py").write_text(module, "utf-8")
+    at_start = f"import os; '{terms.CLOCK_SHIFT}' in os.environ and __import__('_set_clock')\n"
+    (packages / "clock.pth").write_text(at_start, "utf-8")
 
 
 def _environment(folder: Path) -> dict[str, str]:

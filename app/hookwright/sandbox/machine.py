@@ -81,7 +81,9 @@ def walls(*own_paths: str) -> dict[str, object]:
 
 
 def _readable_paths() -> list[str]:
-    python = [os.path.join(sys.base_prefix, name) for name in ("lib", sys.platlibdir)]
+    python = [
+        os.path.join(sys.base_prefix, name) for name in ("lib", sys.platlibdir, "share/zoneinfo")
+    ]
     # Debian links this from the standard library into /etc.
     python.append(os.path.join(os.path.dirname(os.__file__), "sitecustomize.py"))
     return [path for path in [*_SYSTEM.split(), *python] if os.path.exists(path)]

@@ -4,6 +4,7 @@ import json
 import re
 from os.path import exists
 
+from hookwright.sandbox.records import Script
 from hookwright.sandbox.warm import terms
 
 _OURS = "That limit is Hookwright's, and may not apply elsewhere."
@@ -28,6 +29,11 @@ _DENIED = (
     "The sandbox refused something that the script needed ({}). Scripts here have no network, "
     "and can write only to their scratch folder, $TMPDIR."
 )
+_CLOCK = "The script reads the time with `{}`, which does not follow the clock that was set."
+_READS_REAL_CLOCK = {
+    "bash": r"EPOCHREALTIME|/bin/date\b|\bsystime\(|\b(?:perl|node|ruby)(?= +-)",
+    "python": r"/bin/date\b|\bsqlite3\b(?=[^\0]*(?:'now'|CURRENT_))",
+}
 _SIGXFSZ = 25
 _CURL_CANNOT_CONNECT = (6, 7)
 
@@ -54,6 +60,8 @@ def explain(
     exit_code: int | None, stderr: str, missing: str, folder: str, given: tuple[str, ...]
 ) -> str | None:
     """`given` is the script and its input: a line that only quotes them is no evidence."""
+    if missing.startswith(terms.REAL_CLOCK):
+        return _CLOCK.format(missing.removeprefix(terms.REAL_CLOCK).partition("\n")[0][:100])
     if missing:
         return _PROGRAM.format(missing.partition("\n")[0][:100])
     if exit_code in (-_SIGXFSZ, 128 + _SIGXFSZ):
@@ -75,6 +83,12 @@ def explain(
                 if not (sentence is _FILE and subject.startswith(folder)):
                     return sentence.format(subject.replace(f"{folder}/", ""))
     return None
+
+
+def real_clock(script: Script) -> str | None:
+    """Why a clock that was set may not have reached this script."""
+    found = re.search(_READS_REAL_CLOCK[script.language], script.source)
+    return _CLOCK.format(found[0].rstrip("(")) if found else None
 
 
 def _quotes(line: str, given: tuple[str, ...]) -> bool:

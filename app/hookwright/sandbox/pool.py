@@ -2,6 +2,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from datetime import datetime
 from typing import Self
 
 from hookwright.sandbox.machine import confinement
@@ -41,8 +42,12 @@ class Sandbox:
         attachment: str,
         timeout: float,
         cancel: threading.Event | None = None,
+        now: datetime | None = None,
     ) -> ScriptRun:
-        """`attachment` becomes a read-only file, and `stdin` turns its path into the input."""
+        """`attachment` becomes a read-only file, and `stdin` turns its path into the input.
+
+        The script's clock starts at `now`, which needs a time zone, and ticks on from there.
+        """
         if not (self._unconfined and os.name == "posix") and not confinement().available:
             return _not_run(stdin, confinement().detail)
 
@@ -55,7 +60,7 @@ class Sandbox:
                 worker.stop()
                 worker = None
             worker = worker or Worker(unconfined=self._unconfined, low_priority=self._low_priority)
-            return worker.run(script, stdin, attachment, timeout, cancelled)
+            return worker.run(script, stdin, attachment, timeout, cancelled, now)
         except StartError as failure:
             return _not_run(stdin, f"The sandbox could not start ({failure}).")
         finally:
@@ -92,5 +97,12 @@ class Sandbox:
 
 def _not_run(stdin: Callable[[str], str], obstacle: str) -> ScriptRun:
     return ScriptRun(
-        stdin(""), "", "", exit_code=None, seconds=0, timed_out=False, obstacle=obstacle
+        stdin(""),
+        "",
+        "",
+        exit_code=None,
+        seconds=0,
+        timed_out=False,
+        obstacle=obstacle,
+        engine="native",
     )

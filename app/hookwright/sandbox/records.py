@@ -1,5 +1,9 @@
+"""What goes into the sandbox, and what comes out."""
+
 from dataclasses import dataclass
 from typing import Literal
+
+EngineName = Literal["native", "portable"]
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,7 @@ class ScriptRun:
     seconds: float
     timed_out: bool
     obstacle: str | None  # why this run says nothing about how the script does elsewhere
+    engine: EngineName
 
 
 class Cancelled(Exception):  # noqa: N818

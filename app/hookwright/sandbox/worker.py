@@ -6,6 +6,7 @@ import struct
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from datetime import datetime
 
 from hookwright.sandbox import obstacles, usage
 from hookwright.sandbox.launch import launch
@@ -47,6 +48,7 @@ class Worker:
         attachment: str,
         timeout: float,
         cancelled: Callable[[], bool],
+        now: datetime | None,
     ) -> ScriptRun:
         text = stdin(f"{self._warm.folder}/{terms.ATTACHMENT}")
         given = (script.source, text, attachment)
@@ -54,7 +56,12 @@ class Worker:
         try:
             for file, content in zip(self._warm.inputs, given, strict=True):
                 _fill(file, content)
-            self._warm.channel.send(terms.REQUESTS[script.language])
+            request = (
+                terms.REQUESTS[script.language],
+                now is not None,
+                now.timestamp() if now else 0,
+            )
+            self._warm.channel.send(struct.pack(terms.REQUEST, *request))
         except OSError as error:
             raise StartError(error) from error
         started = time.monotonic()
@@ -63,9 +70,11 @@ class Worker:
         timed_out = exit_code is None and obstacle is None
         if not obstacle and (exit_code or stderr or script.language == "bash"):
             obstacle = obstacles.explain(exit_code, stderr, missing, self._warm.folder, given)
+        if now and not obstacle:
+            obstacle = obstacles.real_clock(script)
         self.reusable = self.reusable and self._wipe()
         return ScriptRun(
-            text, stdout, stderr, exit_code, self.last_used - started, timed_out, obstacle
+            text, stdout, stderr, exit_code, self.last_used - started, timed_out, obstacle, "native"
         )
 
     def is_alive(self) -> bool:

@@ -11,7 +11,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from . import interpreter, linux, macos, terms
+from . import clock, interpreter, linux, macos, terms
 
 TYPE_CHECKING = False  # importing `typing` would slow every fork
 if TYPE_CHECKING:
@@ -42,7 +42,8 @@ def serve() -> None:
     _look_fresh(script)
 
     os.write(channel, struct.pack(terms.REPLY, 0, True))
-    while request := os.read(channel, 1):
+    while request := os.read(channel, struct.calcsize(terms.REQUEST)):
+        language, sets_clock, now = struct.unpack(terms.REQUEST, request)
         processes = allowance()
         if pid := os.fork():
             exit_code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
@@ -53,8 +54,11 @@ def serve() -> None:
             os.close(channel)
             _isolate(stdin, processes)
             confine()
-            if request == terms.REQUESTS["bash"]:
+            shift = _set_clock(folder, now) if sets_clock else 0
+            if language == terms.REQUESTS["bash"]:
                 _become_bash(script)
+            if sets_clock:
+                clock.shift(shift)
             os.close(terms.MISSING_FD)
             status = interpreter.run(script)
         except OSError as error:
@@ -129,6 +133,15 @@ def _isolate(stdin: str, processes: int | None) -> None:
     os.set_inheritable(os.open(stdin, os.O_RDONLY), True)
     for pipe in 1, 2, terms.MISSING_FD:  # an earlier run may have left them non-blocking
         fcntl.fcntl(pipe, fcntl.F_SETFL, 0)
+
+
+def _set_clock(folder: str, now: float) -> float:
+    """Sets it for the programs that the script starts. Returns how far it moved, in seconds."""
+    shift = now - time.time()
+    os.environ[terms.CLOCK_SHIFT] = str(round(shift * 1e6))
+    os.environ["BASH_ENV"] = f"{folder}/{terms.CLOCK}/functions"
+    os.environ["PATH"] = f"{folder}/{terms.CLOCK}:{os.environ['PATH']}"
+    return shift
 
 
 def _become_bash(script: str) -> None:

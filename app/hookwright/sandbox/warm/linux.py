@@ -52,8 +52,9 @@ def prepare(
 def leave_root(folder: str) -> None:
     """Root is exempt from the limit on processes, and from much else."""
     user = _SPARE_USERS[os.getpid() % len(_SPARE_USERS)]
-    for name in ".", *os.listdir(folder):
-        os.chown(f"{folder}/{name}", user, user)
+    for parent, _, files in os.walk(folder):
+        for name in ".", *files:
+            os.chown(f"{parent}/{name}", user, user, follow_symlinks=False)
     for pipe in 1, 2:  # or `> /dev/stderr` could not reopen it
         os.chown(pipe, user, user)
     # A Python in root's home stays within reach by one capability. Landlock still applies.

@@ -13,9 +13,15 @@ SCRATCH_FILES = 1000
 # Names in a worker's folder.
 SCRIPT, STDIN, ATTACHMENT, SCRATCH = "script", "stdin", "transcript.txt", "scratch"
 
-# A request is one of these bytes. The reply is an exit code and whether the worker can go on.
+CLOCK = "clock"  # holds what moves the clock of bash and the programs that it starts
+CLOCK_SHIFT = "HOOKWRIGHT_CLOCK_SHIFT"
+
+# A request is one of these bytes, whether to set the clock, and to what.
+# The reply is an exit code and whether the worker can go on.
+REQUEST = "c?d"
 REQUESTS = {"python": b"p", "bash": b"b"}
 REPLY = "i?"
 
 # Bash names the commands that it cannot find here, where `2>/dev/null` does not hide them.
 MISSING_FD = 99
+REAL_CLOCK = "clock: "  # starts a line there that names a way of reading the time instead
