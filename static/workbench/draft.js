@@ -36,6 +36,7 @@ export function remember() {
     toast("This draft is too large for the browser to keep. Save it before you reload.", "bad");
   }
   announce("status");
+  announce("change");
 }
 
 export function forget() {
@@ -101,7 +102,11 @@ export async function undo() {
 export async function settled() {
   await running;
   if (state.typed.length) throw new Error(OFFLINE);
+  return state.draft;
 }
+
+/** Equal for equal text in one environment. */
+export const version = () => JSON.stringify([state.draft.files, state.draft.environment, state.typed]);
 
 /** A click rather than a keystroke: it either happens now or throws. */
 export async function act(action, url = "/workbench/edit") {

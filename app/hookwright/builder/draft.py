@@ -15,6 +15,7 @@ class Draft:
     file: str = ""
     document: int = 0
     hook: int | None = None
+    environment: str = ""
 
     @cached_property
     def hook_set(self) -> HookSet:
@@ -67,4 +68,4 @@ class Draft:
         """Falls back on the first hook file, where this one is not in the set."""
         if file not in self.files:
             file = next(iter([f.path for f in self.hook_set.hook_files] or self.files), "")
-        return Draft(self.files, file, document, hook)
+        return replace(self, file=file, document=document, hook=hook)

@@ -41,6 +41,11 @@ class Row:
     worst: str | None
 
 
+def edit_response(request: Request, sent: Draft, edited: Draft, *, notice: str = "") -> Response:
+    """The answer to a request that edits the draft."""
+    return view(request, edited, notice=notice)
+
+
 def view(request: Request, draft: Draft, *, thorough: bool = False, notice: str = "") -> Response:
     catalogue = _catalogue(request, afresh=thorough)
     document, hook = draft.open_document, draft.open_hook
