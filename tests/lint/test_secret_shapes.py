@@ -1,0 +1,63 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from hookwright import secret_shapes
+from hookwright.secret_shapes import find_secrets, kinds_of_secret
+
+VALUE = "S3cretValue012345678"
+VAULT = "https://kv-shop.vault.azure.net/secrets/db/0123"
+PRINTED = [
+    [{"name": "DB_PASSWORD", "value": VALUE}],
+    [{"name": "Stripe__ApiKey", "slotSetting": False, "value": VALUE}],
+    {"passwords": [{"name": "password2", "value": VALUE}], "username": "shop"},
+    {"attributes": {"enabled": True}, "id": VAULT, "tags": {"a": "b"}, "value": VALUE},
+    {"value": VALUE, "id": VAULT},
+    {"appId": "1", "password": VALUE},
+    {"primaryMasterKey": VALUE},
+    {"accessToken": VALUE, "tokenType": "Bearer"},
+]
+TEXTS = [
+    "Server=db;Password=%s;", "token: %s", "export DB_PASSWORD='a %s'",
+    "- name: DB_PASSWORD\n  value: %s", "cache.example:6380,password=%s,ssl=True",
+    "Endpoint=sb://a.example/;SharedAccessKeyName=root;SharedAccessKey=%s=",
+    "az sql server create --admin-password %s -n db", "az login --service-principal -u app -p %s",
+    "az keyvault secret set -n k --value %s", "https://a.example/b?sv=1&sig=%s",
+    "Authorization: Bearer %s", "postgres://me:%s@db/a", "ghp_%s", "eyJ%s.eyJhbGciOiJIUzI1.c2ln",
+    "abc8Q~%s0123456789ab", "-----BEGIN RSA PRIVATE KEY-----\n%s\n-----END RSA PRIVATE KEY-----",
+    "key1  %s" + "A" * 66 + "==", "    client-key-data: %s",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "text",
+    [text % VALUE for text in TEXTS]
+    + [json.dumps(each, indent=indent) for each in PRINTED for indent in (None, 2)],
+)
+def test_a_secret_is_found_as_printed_and_inside_json(text):
+    for form in (text, json.dumps({"output": text})):
+        found = [form[secret.start : secret.end] for secret in find_secrets(form)]
+        assert any("cretValue0123" in value for value in found), form
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The token expired, so the password is wrong. See https://a.example:8443/b?page=2.",
+        "Password=<redacted>; secret: ******** and token=${TOKEN}",
+        '{"name": "LOG_LEVEL", "value": "debug"}, {"adminPassword": null}',
+        '{"name": "DB_PASSWORD", "value": "@Microsoft.KeyVault(VaultName=a;SecretName=b)"}',
+        '{"name": "DB_PASSWORD", "secretRef": "db"}, {"name": "MODE", "value": "fast"}',
+        f'{{"id": "{VAULT}", "name": "db"}}, {{"name": "MODE", "value": "fast"}}',
+        "image@sha256:" + "0123456789abcdef" * 4,
+        "The task-runner-for-the-nightly-backup-of-the-shop failed.",
+    ],
+)
+def test_ordinary_text_and_values_already_hidden_are_left_alone(text):
+    assert kinds_of_secret(text) == []
+
+
+def test_the_file_runs_alone_without_the_package():
+    assert subprocess.run([sys.executable, "-I", "-S", secret_shapes.__file__]).returncode == 0
