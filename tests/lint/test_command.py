@@ -65,7 +65,7 @@ def test_fix_changes_the_slip_and_nothing_else_about_the_file(hookwright, tmp_pa
     file, text = tmp_path / "hook.yaml", f"# Café\n{WARNING}"
     file.write_bytes(saved(text))
     file.chmod(0o640)
-    assert hookwright("lint", "hook.yaml", "--fix").stdout == ""
+    assert hookwright("lint", "hook.yaml", "--unsafe-fixes").stdout == ""
     assert file.read_bytes() == saved(text.replace("timout", "timeout"))
     assert file.stat().st_mode & 0o777 == 0o640
     assert list(tmp_path.iterdir()) == [file]

@@ -26,7 +26,10 @@ def matching(matcher):
     ],
 )
 def test_a_misspelt_matcher_is_mended(written, meant):
-    assert hook_set(fix_all(hook_set(matching(written)))["hook.yaml"]).hooks[0].matcher == meant
+    assert (
+        hook_set(fix_all(hook_set(matching(written)), unsafe=True)["hook.yaml"]).hooks[0].matcher
+        == meant
+    )
 
 
 @pytest.mark.parametrize(
@@ -100,17 +103,19 @@ def test_what_must_not_be_pushed_cannot_be_ignored(name):
 
 def test_a_disabled_hook_is_never_fixed_into_an_active_one():
     assert (
-        hook_set(fix_all(hook_set(RULES["disabled-hook"].bad))["hook.yaml"]).hooks[0].is_on_demand
+        hook_set(fix_all(hook_set(RULES["disabled-hook"].bad), unsafe=True)["hook.yaml"])
+        .hooks[0]
+        .is_on_demand
     )
     inside_agent = "hooks: {Stop: [{type: command, command: exit 0, enabled: false}]}"
     assert rules(inside_agent) == ["disabled-hook"]
-    assert fix_all(hook_set(inside_agent)) == {}
+    assert fix_all(hook_set(inside_agent), unsafe=True) == {}
 
 
 def test_a_field_beside_the_hook_is_moved_into_it():
     text = "metadata: {name: a}\nspec:\n  eventType: PostToolUse\n  matcher: ReadFile\n"
     text += "  hook:\n    type: command\n    command: exit 0\n"
-    fixed = hook_set(fix_all(hook_set(text))["hook.yaml"])
+    fixed = hook_set(fix_all(hook_set(text), unsafe=True)["hook.yaml"])
     assert fixed.documents[0].conversions == []
     assert fixed.documents[0].body() == hook_set(text).documents[0].body()
 
@@ -206,7 +211,7 @@ def test_a_file_is_read_no_more_often_for_having_more_to_fix(monkeypatch, start,
     def readings(count):
         read = []
         monkeypatch.setattr(splicing, "parse", lambda text: read.append(text) or parse(text))
-        fixed = fix_all(hook_set(text(count, key="fail_mode", mode="Block")))
+        fixed = fix_all(hook_set(text(count, key="fail_mode", mode="Block")), unsafe=True)
         assert fixed == {"hook.yaml": text(count, key="failMode", mode="block")}
         return len(read)
 
@@ -221,7 +226,7 @@ hooks:
     - {type: command, command: exit 0, timout: 6}
 description: *mode
 """
-    assert fix_all(hook_set(text)) == {"hook.yaml": text.replace("timout", "timeout")}
+    assert fix_all(hook_set(text), unsafe=True) == {"hook.yaml": text.replace("timout", "timeout")}
 
 
 def test_a_prompt_may_describe_the_verdict_in_words():

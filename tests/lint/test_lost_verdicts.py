@@ -151,7 +151,7 @@ def test_a_flagged_script_really_loses_its_verdict(verdict, rule, expected, text
     ],
 )
 def test_the_fixed_script_still_judges_and_gives_up_at_the_authors_limit(verdict, text):
-    fixed = fix_all(hook_set(text))["hook.yaml"]
+    fixed = fix_all(hook_set(text), unsafe=True)["hook.yaml"]
     assert findings(fixed, thorough=True) == []
     assert verdict(fixed, stop_rejection_count=1) == "reject"
     assert verdict(fixed, stop_rejection_count=2) == "pass"
@@ -160,4 +160,4 @@ def test_the_fixed_script_still_judges_and_gives_up_at_the_authors_limit(verdict
 
 def test_an_explicit_allow_is_fixed_into_no_objection(verdict):
     text = python(ALLOW, "PreToolUse")
-    assert verdict(fix_all(hook_set(text))["hook.yaml"]) == "pass"
+    assert verdict(fix_all(hook_set(text), unsafe=True)["hook.yaml"]) == "pass"

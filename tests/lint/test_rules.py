@@ -33,7 +33,7 @@ def test_the_good_example_is_clean_and_fits_the_schema(rule):
     "rule", [r for r in RULES.values() if any(f.fix for f in findings(r.bad))], ids=lambda r: r.name
 )
 def test_fixing_the_bad_example_leaves_it_clean_with_its_comments(rule):
-    fixed = fix_all(hook_set(f"# Ours.\n{rule.bad}"))["hook.yaml"]
+    fixed = fix_all(hook_set(f"# Ours.\n{rule.bad}"), unsafe=True)["hook.yaml"]
     assert findings(fixed, thorough=True) == []
     assert fixed.startswith("# Ours.\n")
 

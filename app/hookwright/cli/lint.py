@@ -9,6 +9,10 @@ from hookwright.cli.output import say, show, show_json
 def command(
     paths: Annotated[list[Path], typer.Argument(help="Hook files, or folders to search.")],
     fix: Annotated[bool, typer.Option("--fix", help="Apply the safe fixes in place.")] = False,
+    unsafe_fixes: Annotated[
+        bool,
+        typer.Option("--unsafe-fixes", help="Also apply the fixes that can change a verdict."),
+    ] = False,
     format: Annotated[
         Literal["text", "json", "sarif", "github"], typer.Option(help="How to print the findings.")
     ] = "text",
@@ -19,7 +23,7 @@ def command(
     from hookwright.spec.dialects import InventedSchemaError
 
     hook_set = disk.load(paths)
-    if fix and (fixed := fix_all(hook_set)):
+    if (fix or unsafe_fixes) and (fixed := fix_all(hook_set, unsafe=unsafe_fixes)):
         for path, text in fixed.items():
             save(Path(path), text)
             say(f"Fixed {path}.")

@@ -1,4 +1,7 @@
+"""Runs every rule over a hook set, and puts each finding at its line."""
+
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from hookwright.lint.findings import Finding
 from hookwright.lint.ignores import Ignores
@@ -10,13 +13,18 @@ from hookwright.spec.tree import Position
 
 
 def lint(
-    hook_set: HookSet, *, catalogue: Sequence[str] | None = None, thorough: bool = True
+    hook_set: HookSet,
+    *,
+    catalogue: Sequence[str] | None = None,
+    thorough: bool = True,
+    keep_ignored: bool = False,
 ) -> list[Finding]:
     """`catalogue` is a live agent's tool names. `thorough` adds ruff and ShellCheck."""
     subject = LintSubject(hook_set, None if catalogue is None else tuple(catalogue), thorough)
     # Rules often reach one place by several routes, such as two calls of one helper.
     unique = {(f.path, f.line, f.column, f.rule, f.message, f.field): f for f in _findings(subject)}
-    return sorted(unique.values(), key=lambda f: (f.path, f.line, f.column, f.rule))
+    findings = [finding for finding in unique.values() if keep_ignored or not finding.ignored_by]
+    return sorted(findings, key=lambda f: (f.path, f.line, f.column, f.rule))
 
 
 def _findings(subject: LintSubject) -> Iterator[Finding]:
@@ -24,8 +32,8 @@ def _findings(subject: LintSubject) -> Iterator[Finding]:
     for rule in RULES.values():
         for hit in rule.check(subject):
             finding = _placed(rule, hit)
-            if not (rule.can_be_ignored and ignores.cover(finding)):
-                yield finding
+            directive = ignores.covering(finding) if rule.can_be_ignored else None
+            yield replace(finding, ignored_by=directive) if directive else finding
 
 
 def _placed(rule: Rule, hit: Hit) -> Finding:

@@ -1,3 +1,5 @@
+"""What lint reports, and the fixes that it offers."""
+
 from dataclasses import dataclass
 from typing import Literal
 
@@ -22,10 +24,20 @@ class Fix:
     title: str
     source: Source
     edits: tuple[SpanEdit, ...]  # made in turn
+    is_unsafe: bool = True  # it can change a verdict
 
     def new_text(self) -> str:
         """The whole file. Raises `EditError` where it cannot be patched."""
         return edit.new_text(self.source, *self.edits)
+
+
+@dataclass(frozen=True)
+class Directive:
+    """A comment that asks for a finding to be ignored."""
+
+    path: str
+    line: int
+    reason: str  # empty where the author gave none
 
 
 @dataclass(frozen=True)
@@ -40,3 +52,4 @@ class Finding:
     document: Document | None = None  # None where the file could not be read
     field: KeyPath = ()  # through the document's PUT body
     fix: Fix | None = None
+    ignored_by: Directive | None = None

@@ -1,4 +1,4 @@
-"""The edits that rules offer."""
+"""The edits that rules offer. Each counts as unsafe unless its rule passes it through `safe`."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,6 +7,11 @@ from hookwright.lint.findings import Fix
 from hookwright.spec import edit
 from hookwright.spec.document import Document, Hook, Source
 from hookwright.spec.tree import KeyPath
+
+
+def safe(fix: Fix | None) -> Fix | None:
+    """For a fix after which every hook gives the verdicts that it gave before."""
+    return fix and replace(fix, is_unsafe=False)
 
 
 def _resolve(about: Document | Hook, path: KeyPath) -> tuple[Document, KeyPath]:

@@ -10,19 +10,21 @@ from hookwright.spec.splicing import EditError, Parsed, apply
 from hookwright.spec.tree import KeyPath
 
 
-def fix_all(hook_set: HookSet) -> dict[str, str]:
+def fix_all(hook_set: HookSet, *, unsafe: bool = False) -> dict[str, str]:
     """The new text of each file that has something to fix. Nothing is written."""
-    texts = {file: _fixed_text(file, hook_set) for file in hook_set.hook_files}
+    texts = {file: _fixed_text(file, hook_set, unsafe) for file in hook_set.hook_files}
     return {file.path: text for file, text in texts.items() if text != file.text}
 
 
-def _fixed_text(file: HookFile, hook_set: HookSet) -> str:
+def _fixed_text(file: HookFile, hook_set: HookSet, unsafe: bool) -> str:
     paths = (path for document in file.documents for path in document.side_files.values())
     side_files = {path: hook_set.files[path] for path in paths}
     seen = {file.text}
     while True:
         findings = lint(HookSet(side_files, [file]), thorough=False)
-        waiting, text = [finding.fix for finding in findings if finding.fix], file.text
+        offered = [finding.fix for finding in findings if finding.fix]
+        waiting = [fix for fix in offered if unsafe or not fix.is_unsafe]
+        text = file.text
         # A fix that cannot be made must not hold up its neighbours.
         while waiting and text in seen:
             source = waiting[0].source

@@ -1,43 +1,80 @@
-"""`# hookwright: ignore[rule, ...]`, beside or above a line, or a key that holds the line."""
+"""`# hookwright: ignore[rule, ...] reason`, beside or above a line, or a key that holds it."""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
-from hookwright.lint.findings import Finding
-from hookwright.spec.hook_set import HookSet, clean
-from hookwright.spec.tree import position
+from hookwright.lint.findings import Directive, Finding
+from hookwright.spec.document import Hook, Source
+from hookwright.spec.hook_set import HookSet
+from hookwright.spec.tree import KeyPath, position
 
-_DIRECTIVE = re.compile(r"#\s*hookwright:\s*ignore\[([\w\s,-]+)\]")
+_DIRECTIVE = re.compile(r"#\s*hookwright:\s*ignore\[([\w\s,-]+)\]((?:(?!#\s*hookwright:).)*)")
+
+_ByRule = dict[str, list[Directive]]
 
 
 class Ignores:
+    """The directives of a hook set. A rule's name may be any name, such as a probe's."""
+
     def __init__(self, hook_set: HookSet) -> None:
         texts = hook_set.files | {file.path: file.text for file in hook_set.hook_files}
-        self.by_file = {path: _by_line(t) for path, t in texts.items() if "hookwright:" in t}
+        self._by_file = {
+            path: _by_line(path, text) for path, text in texts.items() if "hookwright:" in text
+        }
 
-    def cover(self, finding: Finding) -> bool:
-        if not self.by_file or finding.document is None:
-            return False
-        source, field = finding.document.source, finding.field
+    def covering(self, finding: Finding) -> Directive | None:
+        """The directive that covers the finding. Of several, one that gives a reason."""
+        if not self._by_file:
+            return None
         places = [(finding.path, finding.line)]
-        places += [(source.path, source.locate(field[:n]).line) for n in range(len(field) + 1)]
-        # A key and its value can start on different lines, as can a list item and its dash.
-        trail = source.root.trail(source.written_path(field))
-        places += [
-            (source.path, position(source.text, node.start).line)
-            for node in trail
-            if node is source.root or node.style == "flow"
+        if finding.document:
+            source = finding.document.source
+            places += [(source.path, line) for line in _lines_above(source, finding.field)]
+        return _best(
+            directive
+            for path, line in places
+            for directive in self._by_file.get(path, {}).get(line, {}).get(finding.rule, [])
+        )
+
+    def within(self, hook: Hook, rule: str) -> Directive | None:
+        """A directive anywhere in the hook's own script or prompt. JSON has no other comments."""
+        field, source = (*hook.path, hook.text_field), hook.document.source
+        side_file = hook.document.side_files.get(field)
+        directives = [
+            directive
+            for by_rule in _by_line(side_file or source.path, hook.text).values()
+            for directive in by_rule.get(rule, [])
         ]
-        return any(finding.rule in self.by_file.get(p, {}).get(line, ()) for p, line in places)
+        best = _best(directives)
+        if best is None or side_file:
+            return best
+        return Directive(source.path, source.locate_within(field, best.line, 1).line, best.reason)
 
 
-def _by_line(text: str) -> dict[int, set[str]]:
-    """A directive on a line of its own belongs to the next line that says something."""
-    rules: dict[int, set[str]] = defaultdict(set)
-    waiting: set[str] = set()
-    for number, line in enumerate(clean(text).split("\n"), 1):
-        for names in _DIRECTIVE.findall(line):
-            waiting.update(names.replace(",", " ").split())
+def _best(directives: Iterable[Directive]) -> Directive | None:
+    return max(directives, key=lambda directive: bool(directive.reason), default=None)
+
+
+def _lines_above(source: Source, field: KeyPath) -> Iterator[int]:
+    """The lines on which the field, and each thing that holds it, starts."""
+    for length in range(len(field) + 1):
+        yield source.locate(field[:length]).line
+    # A key and its value can start on different lines, as can a list item and its dash.
+    for node in source.root.trail(source.written_path(field)):
+        if node is source.root or node.style == "flow":
+            yield position(source.text, node.start).line
+
+
+def _by_line(path: str, text: str) -> dict[int, _ByRule]:
+    """A directive on a line of its own belongs to the next line that says something, if any."""
+    by_line: dict[int, _ByRule] = {}
+    waiting: _ByRule = defaultdict(list)
+    for number, line in enumerate(text.split("\n"), 1):
+        for names, reason in _DIRECTIVE.findall(line):
+            for name in names.replace(",", " ").split():
+                waiting[name].append(Directive(path, number, reason.strip(" \t:-")))
         if waiting and line.strip() and not line.lstrip().startswith(("#", "---")):
-            rules[number], waiting = waiting, set()
-    return rules
+            by_line[number], waiting = waiting, defaultdict(list)
+    by_line[number + 1] = waiting
+    return by_line

@@ -1,7 +1,7 @@
 """Findings as text, JSON, SARIF and GitHub's workflow commands."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -20,16 +20,21 @@ def as_text(findings: Sequence[Finding]) -> str:
             f"{f.path}:{f.line}:{f.column}: {f.severity}: {f.message} [{f.rule}{sureness}]"
         )
         if f.fix:
-            lines.append(f"    fix: {f.fix.title}")
+            lines.append(f"    {'unsafe fix' if f.fix.is_unsafe else 'fix'}: {f.fix.title}")
     return "\n".join(line.replace("\n", "\n    ") for line in lines)
 
 
 def summary(findings: Sequence[Finding], files: int) -> str:
     counts = Counter[str](finding.severity for finding in findings)
     parts = [_counted(counts[level], level) for level in _GITHUB_LEVELS if counts[level]]
-    fixable = sum(finding.fix is not None for finding in findings)
-    advice = f" --fix mends {fixable}." if fixable else ""
-    return f"{', '.join(parts) or 'No findings'} in {_counted(files, 'file')}.{advice}"
+    sentences = [f"{', '.join(parts) or 'No findings'} in {_counted(files, 'file')}."]
+    fixes = [finding.fix for finding in findings if finding.fix]
+    unsafe = sum(fix.is_unsafe for fix in fixes)
+    if len(fixes) > unsafe:
+        sentences.append(f"--fix mends {len(fixes) - unsafe}.")
+    if unsafe:
+        sentences.append(f"--unsafe-fixes mends {unsafe}, and can change verdicts.")
+    return " ".join(sentences)
 
 
 def _counted(count: int, noun: str) -> str:
@@ -37,12 +42,15 @@ def _counted(count: int, noun: str) -> str:
 
 
 def as_json(findings: Sequence[Finding]) -> dict[str, Any]:
+    return {"findings": [finding_as_json(finding) for finding in findings]}
+
+
+def finding_as_json(finding: Finding) -> dict[str, Any]:
     keys = ("rule", "severity", "path", "line", "column", "message", "certainty")
-    return {
-        "findings": [
-            {key: getattr(f, key) for key in keys} | {"fix": f.fix and f.fix.title}
-            for f in findings
-        ]
+    fix = finding.fix
+    return {key: getattr(finding, key) for key in keys} | {
+        "fix": fix.title if fix else None,
+        "fix_is_unsafe": fix.is_unsafe if fix else None,
     }
 
 
@@ -58,8 +66,11 @@ def _escaped(text: str, also: str = "") -> str:
     return text.translate({ord(c): f"%{ord(c):02X}" for c in f"%\r\n{also}"})
 
 
-def as_sarif(findings: Sequence[Finding]) -> dict[str, Any]:
-    rules = [
+def as_sarif(
+    findings: Sequence[Finding], more_rules: Mapping[str, str] | None = None
+) -> dict[str, Any]:
+    """`more_rules` gives the summary of each rule that is not one of lint's."""
+    rules: list[dict[str, Any]] = [
         {
             "id": rule.name,
             "shortDescription": {"text": rule.summary},
@@ -69,6 +80,8 @@ def as_sarif(findings: Sequence[Finding]) -> dict[str, Any]:
         }
         for rule in RULES.values()
     ]
+    for name, summary in (more_rules or {}).items():
+        rules.append({"id": name, "shortDescription": {"text": summary}})
     run = {
         "tool": {"driver": {"name": "Hookwright", "rules": rules}},
         "columnKind": "unicodeCodePoints",
@@ -88,10 +101,13 @@ def _sarif_result(finding: Finding) -> dict[str, Any]:
         "artifactLocation": {"uri": uri},
         "region": {"startLine": finding.line, "startColumn": finding.column},
     }
-    return {
+    result: dict[str, Any] = {
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": {"text": finding.message},
         "locations": [{"physicalLocation": place}],
         "properties": {"certainty": finding.certainty},
     }
+    if finding.ignored_by:
+        result["suppressions"] = [{"kind": "inSource", "justification": finding.ignored_by.reason}]
+    return result

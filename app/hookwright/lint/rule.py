@@ -82,20 +82,22 @@ class Rule:
     bad: str
     good: str
     can_be_ignored: bool
+    means_broken: bool  # a warning of this rule says that the hook cannot work
     check: Callable[[LintSubject], Iterable[Hit]]
 
     def page(self) -> str:
         """The rule's page, in Markdown."""
         ignoring = (
-            f"To ignore it: `# hookwright: ignore[{self.name}]`."
+            f"To ignore it: `# hookwright: ignore[{self.name}] your reason`."
             if self.can_be_ignored
             else "It cannot be ignored."
         )
+        gate = "A warning of this rule fails `hookwright check`. " if self.means_broken else ""
         return (
             f"# {self.name}\n\n{self.summary}\n\n{self.explanation}\n\n"
             f"## Bad\n\n```yaml\n{self.bad}```\n\n## Good\n\n```yaml\n{self.good}```\n\n"
             f"Usual severity: {self.severity}. How sure: {self.certainty}. "
-            f"{CERTAINTIES[self.certainty]}\n\n{ignoring}\n"
+            f"{CERTAINTIES[self.certainty]}\n\n{gate}{ignoring}\n"
         )
 
 
@@ -105,6 +107,7 @@ def rule(
     certainty: Certainty,
     *,
     can_be_ignored: bool = True,
+    means_broken: bool = False,
 ) -> Callable[[Callable[[T], Iterable[Hit]]], Rule]:
     """Makes a rule of a check. Its module gives the name, the text and the examples."""
 
@@ -120,6 +123,7 @@ def rule(
             bad=module.BAD.lstrip("\n"),
             good=module.GOOD.lstrip("\n"),
             can_be_ignored=can_be_ignored,
+            means_broken=means_broken,
             check=lambda subject: [hit for each in over(subject) for hit in check(each)],
         )
 

@@ -41,6 +41,22 @@ def is_runnable(hook: Hook) -> bool:
     )
 
 
+def can_object(hook: Hook) -> bool | None:
+    """Whether the hook can reject, deny or ask. None where its script could not be followed."""
+    if not hook.is_command:
+        return True
+    if not is_runnable(hook):
+        return None
+    facts = HookScript(hook).facts
+    if facts.rejections or any(reply.may_ask for reply in facts.replies):
+        return True
+    has_unknown_ending = any(ending.code is None for ending in facts.endings)
+    has_unknown_output = any(output.may_be_any_reply for output in facts.outputs)
+    if facts.unread or facts.syntax_error or has_unknown_ending or has_unknown_output:
+        return None
+    return False
+
+
 class HookScript:
     def __init__(self, hook: Hook) -> None:
         self.hook, self.facts = hook, facts_about(hook.text, hook.language)

@@ -25,5 +25,5 @@ def facts_about(text: str, language: str) -> Facts:
         place = Position(error.lineno or 1, max(error.offset or 1, 1))
         return Facts(syntax_error=Mention(place, error.msg))
     except (TooIntricateError, RecursionError, MemoryError, ValueError):
-        return Facts()
+        return Facts(unread=[Mention(Position(1, 1), "it is too intricate")])
     return flow.finish()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from hookwright.lint.facts.values import Dynamic, Object, Values
+from hookwright.lint.facts.values import HOLE, Dynamic, Object, Values
 from hookwright.spec.tree import Position
 
 Stream = Literal["stdout", "stderr"]
@@ -52,6 +52,10 @@ class PrintedReply:
         return self.rejects or any(isinstance(value, Dynamic) for value in verdicts)
 
     @property
+    def may_ask(self) -> bool:
+        return any(value == "ask" or isinstance(value, Dynamic) for value in self.get(PERMISSION))
+
+    @property
     def reasons(self) -> Values:
         return (*self.get("reason"), *self.get(f"{PERMISSION}Reason"))
 
@@ -68,6 +72,14 @@ class Output:
     text: Dynamic  # all hole where the output is out of sight
     replies: tuple[PrintedReply, ...] = ()  # it is one of these
     flaw: Literal["invalid", "spliced", "repr"] | None = None
+
+    @property
+    def may_be_any_reply(self) -> bool:
+        if self.stream != "stdout":
+            return False
+        if self.replies:
+            return any(reply.is_open for reply in self.replies)
+        return self.text.text.lstrip().startswith((HOLE, "{"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +111,7 @@ class Pattern(NamedTuple):
 @dataclass(eq=False)
 class Facts:
     syntax_error: Mention | None = None
+    unread: list[Mention] = field(default_factory=list)  # what could not be followed, and why
     outputs: list[Output] = field(default_factory=list)
     endings: list[Ending] = field(default_factory=list)
     doubled: list[tuple[Output, Output]] = field(default_factory=list)  # a reply, then another

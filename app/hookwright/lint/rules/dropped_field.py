@@ -32,7 +32,7 @@ spec:
 """
 
 
-@rule(hooks, "warning", "observed")
+@rule(hooks, "warning", "observed", means_broken=True)
 def check(hook: Hook) -> Iterator[Hit]:
     document = hook.document
     holders = [(hook.path, hook.fields)]
@@ -42,7 +42,7 @@ def check(hook: Hook) -> Iterator[Hit]:
         if values.get("enabled") is True:
             place = (*path, "enabled")
             message = "The service drops `enabled`. The hook is on with or without it."
-            yield Hit(document, place, message, fixes.removing(document, place), "note")
+            yield Hit(document, place, message, fixes.safe(fixes.removing(document, place)), "note")
         if decision := values.get("permissionDecision"):
             yield Hit(
                 document,

@@ -30,7 +30,7 @@ _FAULT = re.compile(
 )
 
 
-@rule(scripts, "warning", "certain")
+@rule(scripts, "warning", "certain", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
     blocks = hook.get("failMode") == "block"

@@ -31,7 +31,7 @@ hooks:
 """
 
 
-@rule(scripts, "warning", "certain")
+@rule(scripts, "warning", "certain", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     builder = "json.dumps" if script.hook.language == "python" else "jq -n --arg"
     for output in script.facts.outputs:

@@ -33,7 +33,7 @@ _FIELD = ("matcher",)
 _NO_TOOL = "This matches no known tool, so the hook may never run."
 
 
-@rule(matchers, "warning", "likely")
+@rule(matchers, "warning", "likely", means_broken=True)
 def check(matcher: Matcher) -> Iterator[Hit]:
     hook, tools = matcher.hook, matcher.tools
     dead = dead_branches(hook.matcher, tools)

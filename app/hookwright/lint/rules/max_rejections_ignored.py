@@ -36,7 +36,7 @@ def check(hook: Hook) -> Iterator[Hit]:
         return
     message = "`maxRejections` caps prompt Stop hooks only, so it has no effect here."
     if hook.event != "Stop" or (is_runnable(hook) and HookScript(hook).has_loop_guard):
-        yield Hit(hook, _FIELD, message, fixes.removing(hook, _FIELD), "warning")
+        yield Hit(hook, _FIELD, message, fixes.safe(fixes.removing(hook, _FIELD)), "warning")
     elif is_runnable(hook) and (script := HookScript(hook)).endless_rejection:
         limit = hook.get("maxRejections")
         title = f"Stop after {limit} rejections in the script"

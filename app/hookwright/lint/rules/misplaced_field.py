@@ -38,7 +38,7 @@ _AROUND_A_HOOK = {fold(name): name for name in ("eventType", "activationMode", "
 _EVENTS = {fold(name) for name in EVENTS}
 
 
-@rule(documents, "error", "certain")
+@rule(documents, "error", "certain", means_broken=True)
 def check(document: Document) -> Iterator[Hit]:
     yield from _outside(document)
     is_agent = document.kind == "ExtendedAgent"

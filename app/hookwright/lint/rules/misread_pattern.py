@@ -33,7 +33,7 @@ _BACKSPACE = (r"\x08[\w(]|[\w)]\x08", "Here `\\b` is a backspace. Put `r` before
 _SLIPS = {"basic": (_DIGIT, _GROUP, _BAR), "extended": (_DIGIT, _GROUP), "python": (_BACKSPACE,)}
 
 
-@rule(scripts, "warning", "certain")
+@rule(scripts, "warning", "certain", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     uses_re = any(module.name in ("re", "regex") for module in script.facts.imports)
     for at, text, dialect in script.facts.patterns:

@@ -38,7 +38,7 @@ _NEVER_SET = {name.upper() for names in CONTEXT_FIELDS.values() for name in name
 _NEVER_SET |= {"ARGUMENTS", "TOOL_OUTPUT", "HOOK_INPUT", "HOOK_CONTEXT", "1", "sys.argv"}
 
 
-@rule(scripts, "warning", "certain")
+@rule(scripts, "warning", "certain", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     for at, why in script.facts.empty_reads:
         message = f"The context is not on stdin here: {why}. Read it once, into a variable."

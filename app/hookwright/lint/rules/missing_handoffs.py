@@ -31,5 +31,5 @@ def check(document: Document) -> Iterator[Hit]:
             document,
             _PATH,
             "The API needs `handoffs` to be a list. Hookwright sends `[]`; curl will not.",
-            fixes.setting("Write `handoffs: []`", document, _PATH, []),
+            fixes.safe(fixes.setting("Write `handoffs: []`", document, _PATH, [])),
         )

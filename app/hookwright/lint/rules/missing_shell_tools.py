@@ -21,7 +21,7 @@ hooks:
 GOOD = BAD.replace("ExecuteShellCommand", "ExecuteShellCommand|RunInTerminal|RunShellCommand")
 
 
-@rule(matchers, "note", "likely")
+@rule(matchers, "note", "likely", means_broken=True)
 def check(matcher: Matcher) -> Iterator[Hit]:
     hook, hits = matcher.hook, matcher.hits
     shells = [tool for tool in hits if tool in (*SHELL_TOOLS, *UNCONFIRMED_SHELL_TOOLS)]

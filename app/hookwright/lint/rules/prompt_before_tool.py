@@ -30,7 +30,7 @@ spec:
 """
 
 
-@rule(prompts, "warning", "observed")
+@rule(prompts, "warning", "observed", means_broken=True)
 def check(hook: Hook) -> Iterator[Hit]:
     if hook.event == "PreToolUse":
         yield Hit(

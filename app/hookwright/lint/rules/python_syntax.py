@@ -20,7 +20,7 @@ hooks:
 GOOD = BAD.replace("True", "True:")
 
 
-@rule(everything, "error", "certain")
+@rule(everything, "error", "certain", means_broken=True)
 def check(subject: LintSubject) -> Iterator[Hit]:
     for script in subject.scripts:
         if not (error := script.facts.syntax_error):

@@ -28,7 +28,7 @@ _OPTIONS = (
 )  # fmt: skip
 
 
-@rule(everything, "error", "certain")
+@rule(everything, "error", "certain", means_broken=True)
 def check(subject: LintSubject) -> Iterator[Hit]:
     if not subject.thorough:
         return

@@ -41,7 +41,7 @@ _USUAL_PROGRAMS = re.compile(
 _NO_NETWORK = "needs the network, which the sandbox is documented not to have."
 
 
-@rule(scripts, "warning", "likely")
+@rule(scripts, "warning", "likely", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
     for at, name in facts.imports:

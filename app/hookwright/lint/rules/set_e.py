@@ -25,7 +25,7 @@ hooks:
 GOOD = BAD.replace("grep Owner:", "grep Owner: || true")
 
 
-@rule(scripts, "warning", "certain")
+@rule(scripts, "warning", "certain", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     for at, name in script.facts.fragile:
         when = "this count starts at 0" if name == "((" else f"`{name}` says no"

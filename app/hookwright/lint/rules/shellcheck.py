@@ -34,7 +34,7 @@ _HARMLESS = {1075, 1087, 1105, 1128, 2068, 2145, 2148, 2173, 2259}
 _CANNOT_PARSE = {1072, 1073, 1088, 1089}
 
 
-@rule(everything, "warning", "certain")
+@rule(everything, "warning", "certain", means_broken=True)
 def check(subject: LintSubject) -> Iterator[Hit]:
     hooks = [s.hook for s in subject.scripts if s.hook.language == "bash"]
     if not subject.thorough or not hooks:

@@ -17,7 +17,7 @@ hooks:
 GOOD = BAD.replace("5", "15")
 
 
-@rule(scripts, "warning", "certain")
+@rule(scripts, "warning", "certain", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     for at, seconds in script.facts.sleeps:
         if seconds >= (timeout := script.hook.get("timeout")):

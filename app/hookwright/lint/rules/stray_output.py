@@ -30,7 +30,7 @@ _FLAWS = {
 }
 
 
-@rule(scripts, "warning", "likely")
+@rule(scripts, "warning", "likely", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
     parsed = {o for ending in facts.endings if ending.code == 0 for o in ending.maybe_after}

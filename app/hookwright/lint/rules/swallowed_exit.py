@@ -27,7 +27,7 @@ hooks:
 GOOD = BAD.replace("except:", "except Exception:")
 
 
-@rule(scripts, "warning", "certain")
+@rule(scripts, "warning", "certain", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     if script.hook.language == "python":
         message = "A bare `except:` catches this exit, so it does not reject. Catch `Exception`."

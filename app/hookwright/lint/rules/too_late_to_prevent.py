@@ -51,7 +51,7 @@ _MESSAGE = (
 )
 
 
-@rule(everything, "warning", "certain")
+@rule(everything, "warning", "certain", means_broken=True)
 def check(subject: LintSubject) -> Iterator[Hit]:
     for script in subject.scripts:
         if script.hook.event == "PostToolUse" and _judges_the_action(script):

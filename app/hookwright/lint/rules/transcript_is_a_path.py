@@ -23,7 +23,7 @@ hooks:
 GOOD = BAD.replace('context["execution_summary"]', 'open(context["execution_summary"]).read()')
 
 
-@rule(scripts, "warning", "certain")
+@rule(scripts, "warning", "certain", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     opens_files = any(call.name.endswith(("open", "Path")) for call in script.facts.calls)
     for at, subject, kind, _ in script.facts.comparisons:

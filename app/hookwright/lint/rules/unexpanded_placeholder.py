@@ -30,7 +30,7 @@ _IN_PYTHON = re.compile(r"""(?<=["'])(?:\$\{[A-Z][A-Z0-9_]+\}|\{\{[A-Z][A-Z0-9_]
 _UNFILLED = "is sent as it stands, unless a step of yours fills it in first."
 
 
-@rule(hooks, "warning", "certain")
+@rule(hooks, "warning", "certain", means_broken=True)
 def check(hook: Hook) -> Iterator[Hit]:
     text = hook.text
     if found := find(_TEMPLATE, hook.matcher):

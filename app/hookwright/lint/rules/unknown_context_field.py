@@ -46,7 +46,7 @@ _PROBABLY = {
 }
 
 
-@rule(scripts, "warning", "likely")
+@rule(scripts, "warning", "likely", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
     sent = CONTEXT_FIELDS[hook.event]

@@ -39,7 +39,7 @@ _ADVICE = {
 }
 
 
-@rule(everything, "warning", "likely")
+@rule(everything, "warning", "likely", means_broken=True)
 def check(subject: LintSubject) -> Iterator[Hit]:
     for hook, reply in subject.replies:
         yield from _unread(hook, reply)

@@ -28,7 +28,7 @@ hooks:
 GOOD = BAD.replace("RunAzCliReadCommands", "RunAzCli.*")
 
 
-@rule(scripts, "warning", "certain")
+@rule(scripts, "warning", "certain", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     for at in script.facts.dead_rejections:
         yield Hit(script.hook, at, "The script has always exited before this rejection.")

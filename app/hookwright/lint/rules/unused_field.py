@@ -23,12 +23,14 @@ def check(hook: Hook) -> Iterator[Hit]:
     if hook.event == "Stop" and hook.matcher:
         message = "A Stop hook sees every answer, whatever its `matcher`."
         if hook.matcher in ("*", ".*"):
-            yield Hit(hook, ("matcher",), message, fixes.removing(hook, ("matcher",)), "note")
+            yield Hit(
+                hook, ("matcher",), message, fixes.safe(fixes.removing(hook, ("matcher",))), "note"
+            )
         else:
             yield Hit(hook, ("matcher",), f"{message} To watch tools, use PostToolUse.")
     if hook.is_command and hook.fields.get("model"):
         message = "A command hook uses no `model`."
-        yield Hit(hook, ("model",), message, fixes.removing(hook, ("model",)), "note")
+        yield Hit(hook, ("model",), message, fixes.safe(fixes.removing(hook, ("model",))), "note")
     for name in ("prompt",) if hook.is_command else ("script", "command"):
         if hook.fields.get(name) and hook.text.strip():
             message = f"This is a {hook.get('type')} hook, so its `{name}` is never used."

@@ -41,7 +41,7 @@ def check(document: Document) -> Iterator[Hit]:
                 each.path,
                 f"The API has `{each.wire}` for `{each.written}`. Hookwright converts it; "
                 "other tools may not.",
-                _fix(document, each),
+                fixes.safe(_fix(document, each)),
             )
 
 
