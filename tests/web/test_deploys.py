@@ -10,8 +10,8 @@ import httpx
 import pytest
 from sqlalchemy import delete, update
 
+from hookwright.rollouts.deploys import Deploy
 from hookwright.workspace import targets
-from hookwright.workspace.deploys import Deploy
 from hookwright.workspace.leases import Lease
 from tests.databases import on_both_databases
 from tests.deploy.bodies import command, hook, prompt

@@ -4,7 +4,8 @@ from typing import Any, Unpack
 
 from hookwright.errors import HookwrightError
 from hookwright.jobs.runs import Events, JobOptions, compare_revisions, run_suites
-from hookwright.workspace import reviews, revisions
+from hookwright.rollouts import reviews
+from hookwright.workspace import revisions
 from hookwright.workspace.database import Database
 
 _MOST_KEPT = 200

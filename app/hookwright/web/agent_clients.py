@@ -12,9 +12,10 @@ from fastapi.concurrency import run_in_threadpool
 from hookwright.agent_api.client import Client
 from hookwright.emulator.server import running
 from hookwright.emulator.state import ROOT_AGENT, Emulator
+from hookwright.rollouts import shipping
+from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.web.demo import seed_demo
-from hookwright.workspace import shipping, targets
-from hookwright.workspace.agent_clients import AgentClients
+from hookwright.workspace import targets
 
 
 @asynccontextmanager

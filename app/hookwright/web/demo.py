@@ -9,10 +9,11 @@ from hookwright.deploy.records import PushOptions
 from hookwright.emulator import demo_threads
 from hookwright.emulator.state import ROOT_AGENT, Emulator
 from hookwright.identity.accounts import local_user
+from hookwright.rollouts import fleet, planning, shipping
+from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.sandbox import Sandbox
 from hookwright.starters import STARTERS
-from hookwright.workspace import fleet, hook_sets, planning, preferences, shipping, targets
-from hookwright.workspace.agent_clients import AgentClients
+from hookwright.workspace import hook_sets, preferences, targets
 from hookwright.workspace.targets import BUILT_IN
 
 AGENTS = ("dev-westeurope", "staging-westeurope", "prod-westeurope", "prod-eastus")

@@ -6,10 +6,11 @@ from pydantic import BaseModel, Field
 
 from hookwright.deploy.records import PushOptions, Status
 from hookwright.deploy.report import plan_json
+from hookwright.rollouts import deploys, fleet, gate, planning, shipping
+from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.web.access import Author, Db, Deployer, Viewer
 from hookwright.web.agent_clients import AppAgentClients
-from hookwright.workspace import deploys, fleet, gate, hook_sets, planning, shipping, targets
-from hookwright.workspace.agent_clients import AgentClients
+from hookwright.workspace import hook_sets, targets
 
 router = APIRouter(tags=["Deploys"])
 

@@ -4,9 +4,9 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from hookwright.jobs.review_checks import check_review
+from hookwright.rollouts import reviews
 from hookwright.web.access import AppDatabase, AppSettings, Author, Db, Runner, Viewer
 from hookwright.web.model import AppModel
-from hookwright.workspace import reviews
 
 router = APIRouter(prefix="/reviews", tags=["Reviews"])
 

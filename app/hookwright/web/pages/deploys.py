@@ -5,10 +5,10 @@ from fastapi import APIRouter, Form, Request, Response
 from pydantic import Field
 from sqlalchemy.orm import Session
 
+from hookwright.rollouts import deploys, gate, planning, reviews, shipping
 from hookwright.web.access import Db, Deployer, Viewer
 from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.rendering import redirect, render
-from hookwright.workspace import deploys, gate, planning, reviews, shipping
 
 router = APIRouter(prefix="/deploys")
 

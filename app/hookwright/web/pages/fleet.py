@@ -4,11 +4,12 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from hookwright.identity.roles import Role
+from hookwright.rollouts import adopting, fleet
 from hookwright.web.access import Author, Db, Viewer
 from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.parameters import Number
 from hookwright.web.rendering import redirect, render
-from hookwright.workspace import adopting, fleet, targets
+from hookwright.workspace import targets
 from hookwright.workspace.tables import now
 from hookwright.workspace.targets import Target
 

@@ -3,10 +3,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from hookwright.identity import accounts
+from hookwright.rollouts import fleet
 from hookwright.web.access import Author, Db, Viewer
 from hookwright.web.parameters import OptionalNumber
 from hookwright.web.rendering import query_with, redirect, render
-from hookwright.workspace import fleet, hook_sets, library
+from hookwright.workspace import hook_sets, library
 
 router = APIRouter()
 

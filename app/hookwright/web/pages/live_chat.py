@@ -14,13 +14,13 @@ from hookwright.agent_api.errors import AgentError
 from hookwright.agent_api.messages import ThreadMessage, identity
 from hookwright.agent_api.watching import Ending, pace_for, watch
 from hookwright.builder.turn_options import LONGEST_MESSAGE
+from hookwright.rollouts import live_threads
 from hookwright.spec.hook_set import clean
 from hookwright.web.access import Deployer, Runner
 from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.filters import macros
 from hookwright.web.parameters import Number
 from hookwright.web.streaming import Send, stream
-from hookwright.workspace import live_threads
 from hookwright.workspace.audit import AuditAction
 
 router = APIRouter()

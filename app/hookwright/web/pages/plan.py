@@ -5,11 +5,12 @@ from pydantic import BaseModel, Field
 
 from hookwright.deploy.records import PushOptions
 from hookwright.errors import HookwrightError
+from hookwright.rollouts import fleet, planning
 from hookwright.web.access import Author, Db
 from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.parameters import OptionalNumber
 from hookwright.web.rendering import render
-from hookwright.workspace import fleet, hook_sets, planning, revisions, targets
+from hookwright.workspace import hook_sets, revisions, targets
 
 router = APIRouter(prefix="/sets/{set_id}/deploy")
 

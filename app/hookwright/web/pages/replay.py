@@ -17,6 +17,7 @@ from hookwright.replay import cases
 from hookwright.replay.events import lineup_of
 from hookwright.replay.findings import STATUSES
 from hookwright.replay.history import MOST_THREADS, fetch
+from hookwright.rollouts import live_threads
 from hookwright.simulation import runner
 from hookwright.simulation.lineup import MAIN_AGENT
 from hookwright.spec.hook_set import clean, read_hook_set
@@ -31,7 +32,7 @@ from hookwright.web.parameters import Number
 from hookwright.web.rendering import render
 from hookwright.web.sandbox import AppSandbox
 from hookwright.web.streaming import Send, in_batches, stream
-from hookwright.workspace import hook_sets, live_threads, revisions
+from hookwright.workspace import hook_sets, revisions
 from hookwright.workspace.audit import AuditAction
 
 router = APIRouter(prefix="/sets/{set_id}/replay")

@@ -3,11 +3,12 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from hookwright.jobs.review_checks import check_review
+from hookwright.rollouts import deploys, gate, reviews
 from hookwright.web.access import AppDatabase, AppSettings, Author, Db, Runner, Viewer
 from hookwright.web.model import AppModel
 from hookwright.web.parameters import OptionalNumber
 from hookwright.web.rendering import redirect, render
-from hookwright.workspace import deploys, gate, reviews, revisions
+from hookwright.workspace import revisions
 from hookwright.workspace.diffs import file_diffs
 
 router = APIRouter(prefix="/reviews")

@@ -5,10 +5,11 @@ from pydantic import BaseModel
 
 from hookwright.agent_api.address import ARM, AddressError
 from hookwright.agent_api.discovery import discover, look_up
+from hookwright.rollouts import adopting, fleet
 from hookwright.web.access import Admin, AppSettings, Db
 from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.rendering import redirect, render
-from hookwright.workspace import adopting, fleet, targets
+from hookwright.workspace import targets
 
 router = APIRouter(prefix="/settings/targets")
 

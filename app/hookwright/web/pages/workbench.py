@@ -10,12 +10,13 @@ from hookwright.builder import blanks
 from hookwright.builder.draft import Draft
 from hookwright.builder.example import example
 from hookwright.identity.roles import User
+from hookwright.rollouts import live_threads
 from hookwright.spec.tools import KNOWN_TOOLS
 from hookwright.starters import STARTERS
 from hookwright.web.access import Author, Db, Viewer
 from hookwright.web.model import AppModel
 from hookwright.web.rendering import fragment, render
-from hookwright.workspace import hook_sets, live_threads, revisions
+from hookwright.workspace import hook_sets, revisions
 from hookwright.workspace.diffs import file_diffs
 from hookwright.workspace.hook_sets import ConflictError, SavedHookSet
 from hookwright.workspace.revisions import Revision

@@ -11,12 +11,13 @@ from sqlalchemy.orm import Session
 
 from hookwright.deploy.apply import roll_out
 from hookwright.deploy.records import Delivery
-from hookwright.workspace import audit, deploys, fleet, gate, hook_sets, leases, planning, targets
-from hookwright.workspace.agent_clients import AgentClients
+from hookwright.rollouts import deploys, fleet, gate, planning
+from hookwright.rollouts.agent_clients import AgentClients
+from hookwright.rollouts.deploys import Deploy, TargetDeploy
+from hookwright.rollouts.fleet import Placement
+from hookwright.rollouts.gate import GateError
+from hookwright.workspace import audit, hook_sets, leases, targets
 from hookwright.workspace.audit import AuditAction
-from hookwright.workspace.deploys import Deploy, TargetDeploy
-from hookwright.workspace.fleet import Placement
-from hookwright.workspace.gate import GateError
 from hookwright.workspace.people import Actor
 from hookwright.workspace.tables import now
 from hookwright.workspace.targets import Target

@@ -7,9 +7,10 @@ from sqlalchemy import ForeignKey, select
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from hookwright.errors import HookwrightError
-from hookwright.workspace import audit, deploys, hook_sets, revisions
+from hookwright.rollouts import deploys
+from hookwright.rollouts.deploys import Deploy, TargetDeploy
+from hookwright.workspace import audit, hook_sets, revisions
 from hookwright.workspace.audit import AuditAction
-from hookwright.workspace.deploys import Deploy, TargetDeploy
 from hookwright.workspace.people import Actor, Person
 from hookwright.workspace.tables import LARGEST_INTEGER, Base, NotFoundError, Page, now, page_of
 

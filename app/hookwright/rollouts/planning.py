@@ -11,12 +11,13 @@ from hookwright.deploy.plan import Planner
 from hookwright.deploy.records import Delivery, PushOptions, TargetPlan
 from hookwright.deploy.rollback import plan_rollback
 from hookwright.errors import HookwrightError
+from hookwright.rollouts import deploys, fleet, gate
+from hookwright.rollouts.agent_clients import AgentClients
+from hookwright.rollouts.deploys import Deploy, TargetDeploy
+from hookwright.rollouts.reviews import MAX_TEXT, Review
 from hookwright.spec.hook_set import read_hook_set
-from hookwright.workspace import deploys, fleet, gate, hook_sets, revisions, targets
-from hookwright.workspace.agent_clients import AgentClients
-from hookwright.workspace.deploys import Deploy, TargetDeploy
+from hookwright.workspace import hook_sets, revisions, targets
 from hookwright.workspace.people import Actor
-from hookwright.workspace.reviews import MAX_TEXT, Review
 from hookwright.workspace.tables import now
 from hookwright.workspace.targets import Target
 

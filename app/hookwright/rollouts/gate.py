@@ -3,8 +3,8 @@
 from sqlalchemy.orm import Session
 
 from hookwright.errors import HookwrightError
-from hookwright.workspace import deploys, reviews
-from hookwright.workspace.deploys import Deploy, TargetDeploy
+from hookwright.rollouts import deploys, reviews
+from hookwright.rollouts.deploys import Deploy, TargetDeploy
 
 
 class GateError(HookwrightError):

@@ -14,11 +14,11 @@ from hookwright.deploy import drift
 from hookwright.deploy.drift import Claim, DriftStatus, Snapshot
 from hookwright.deploy.records import PushOptions
 from hookwright.deploy.wanted import WantedDocument, objections, wanted_from
+from hookwright.rollouts.agent_clients import AgentClients
+from hookwright.rollouts.deploys import Deploy, TargetDeploy
 from hookwright.spec.hook_set import read_hook_set
 from hookwright.workspace import revisions, targets
-from hookwright.workspace.agent_clients import AgentClients
 from hookwright.workspace.database import upsert
-from hookwright.workspace.deploys import Deploy, TargetDeploy
 from hookwright.workspace.hook_sets import SavedHookSet
 from hookwright.workspace.tables import Base, NotFoundError, Page, mentions, page_of
 from hookwright.workspace.targets import Target

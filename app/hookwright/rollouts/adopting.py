@@ -8,9 +8,10 @@ from hookwright.deploy.drift import Snapshot
 from hookwright.deploy.pull import pulled_files
 from hookwright.deploy.records import Delivery, PushOptions, TargetPlan
 from hookwright.errors import HookwrightError
-from hookwright.workspace import audit, fleet, hook_sets, revisions, targets
-from hookwright.workspace.agent_clients import AgentClients
-from hookwright.workspace.deploys import Deploy, TargetDeploy
+from hookwright.rollouts import fleet
+from hookwright.rollouts.agent_clients import AgentClients
+from hookwright.rollouts.deploys import Deploy, TargetDeploy
+from hookwright.workspace import audit, hook_sets, revisions, targets
 from hookwright.workspace.hook_sets import SavedHookSet
 from hookwright.workspace.people import Actor
 from hookwright.workspace.targets import Target

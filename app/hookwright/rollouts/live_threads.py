@@ -6,8 +6,8 @@ from sqlalchemy.orm import Session
 
 from hookwright.agent_api.agent import Agent
 from hookwright.errors import HookwrightError
+from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.workspace import audit, targets
-from hookwright.workspace.agent_clients import AgentClients
 from hookwright.workspace.audit import AuditAction
 from hookwright.workspace.people import Actor
 from hookwright.workspace.targets import Target

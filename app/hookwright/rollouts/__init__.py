@@ -1,0 +1,1 @@
+"""The server's side of deploying: stored plans, their reviews and runs, and the fleet."""
