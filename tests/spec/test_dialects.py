@@ -4,7 +4,8 @@ import pytest
 
 from hookwright.spec.curl import to_curl
 from hookwright.spec.dialects import InventedSchemaError
-from hookwright.spec.hook_set import read_file, read_hook_set, read_if_about_hooks
+from hookwright.spec.hook_files import read_file, read_if_about_hooks
+from hookwright.spec.hook_set import read_hook_set
 from hookwright.spec.problems import problems
 from hookwright.spec.render import to_yaml
 

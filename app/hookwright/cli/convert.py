@@ -1,12 +1,14 @@
+"""`hookwright convert`: a hook file as the JSON, YAML or curl that the service takes."""
+
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from hookwright.cli.inputs import Name, load_documents
+from hookwright.cli.inputs import Env, Name, for_one_environment, load_documents
 from hookwright.cli.output import say, show
 from hookwright.spec.curl import to_curl
-from hookwright.spec.problems import problems
+from hookwright.spec.problems import problems, require_filled
 from hookwright.spec.render import to_json, to_yaml
 
 
@@ -17,9 +19,10 @@ def command(
         typer.Option(help="json is the PUT body, or a list of them; yaml is YAML v2."),
     ],
     name: Name = None,
+    env: Env = None,
 ) -> None:
     """Convert a hook file to the service's spelling."""
-    documents = load_documents([file], name).documents
+    documents = require_filled(for_one_environment(load_documents([file], name), env).documents)
     for document in documents:
         source = document.source
         notes = [(each.path, f"converted {each}") for each in document.conversions]

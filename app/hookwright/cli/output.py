@@ -13,6 +13,11 @@ def _inert(text: str) -> bytes:
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode() + b"\n"
 
 
+def one_line(text: str) -> str:
+    """For a name within a line of output, where a line break could start a CI system's command."""
+    return text.replace("\n", "\\n")
+
+
 def show(text: str) -> None:
     sys.stdout.buffer.write(_inert(text))
     sys.stdout.buffer.flush()

@@ -17,7 +17,7 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 def members(file: IO[bytes], name: str) -> dict[str, Callable[[], bytes]]:
     """Each file's path and a way to read it, so that only those wanted are inflated."""
     try:
-        archive = zipfile.ZipFile(file)
+        archive = _opened(file)
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         raise ReadError("This is not a zip file, or it is damaged.", path=name) from None
     entries = [entry for entry in archive.infolist() if entry.filename and not entry.is_dir()]
@@ -45,9 +45,17 @@ def members(file: IO[bytes], name: str) -> dict[str, Callable[[], bytes]]:
     return found
 
 
-def pack(files: Mapping[str, str]) -> bytes:
+def _opened(file: IO[bytes]) -> zipfile.ZipFile:
+    """macOS writes names as UTF-8 without saying so, and Windows in its own code page."""
+    try:
+        return zipfile.ZipFile(file, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(file)
+
+
+def pack(files: Mapping[str, str | bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, text in files.items():
-            archive.writestr(path, text)
+        for path, content in files.items():
+            archive.writestr(path, content)
     return buffer.getvalue()

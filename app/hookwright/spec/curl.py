@@ -4,10 +4,11 @@ import json
 import re
 import shlex
 from collections.abc import Iterator
+from typing import assert_never
 from urllib.parse import quote
 
 from hookwright.spec.document import Document
-from hookwright.spec.kinds import Kind
+from hookwright.spec.kinds import KINDS, Kind
 from hookwright.spec.tree import ReadError, position
 
 ROUTES: dict[Kind, str] = {
@@ -43,18 +44,38 @@ def request_bodies(text: str) -> Iterator[tuple[int, str]]:
 
 
 def to_curl(document: Document) -> str:
-    url = f"${{AGENT_URL}}{ROUTES[document.kind]}/{quote(document.name, safe='')}"
-    caution = (
-        "# A PUT replaces the whole custom agent. To change only its hooks, use hookwright push.\n"
-    )
+    kind = KINDS[document.kind]
+    url = f"${{AGENT_URL}}{kind.route}"
+    if kind.has_envelope:
+        url += f"/{quote(document.name, safe='')}"
+    authorization = '-H "Authorization: Bearer ${TOKEN}"'
+    lines = [
+        *_caution(document.kind),
+        f"TOKEN=$(az account get-access-token --resource {TOKEN_AUDIENCE} \\",
+        "  --query accessToken -o tsv)",
+    ]
+    headers = [authorization, '-H "Content-Type: application/json"']
+    if not kind.has_envelope:
+        # The service wants the version that is being replaced, or * where there is none yet.
+        lines.append(f'ETAG=$(curl -sS -o /dev/null -D - "{url}" \\')
+        lines.append(f"  {authorization} | tr -d '\\r' | sed -n 's/^[Ee][Tt]ag: //p')")
+        headers.append('-H "If-Match: ${ETAG:-*}"')
+    lines += ["", f'curl -X PUT "{url}" \\', *(f"  {header} \\" for header in headers)]
     # No line of indented JSON can be the bare word that ends the quoted heredoc.
-    return (
-        f"{caution if document.kind == 'ExtendedAgent' else ''}"
-        f"TOKEN=$(az account get-access-token --resource {TOKEN_AUDIENCE} \\\n"
-        "  --query accessToken -o tsv)\n\n"
-        f'curl -X PUT "{url}" \\\n'
-        '  -H "Authorization: Bearer ${TOKEN}" \\\n'
-        '  -H "Content-Type: application/json" \\\n'
-        "  --data-binary @- << 'EOF'\n"
-        f"{json.dumps(document.body(), indent=2, ensure_ascii=False)}\nEOF\n"
-    )
+    body = json.dumps(document.body(), indent=2, ensure_ascii=False)
+    return "\n".join([*lines, "  --data-binary @- << 'EOF'", body, "EOF", ""])
+
+
+def _caution(kind: Kind) -> list[str]:
+    match kind:
+        case "ExtendedAgent":
+            return [
+                "# A PUT replaces the whole custom agent. "
+                "To change only its hooks, use hookwright push."
+            ]
+        case "ToolPolicy":
+            return ["# A PUT replaces the agent's whole policy, with others' patterns too."]
+        case "GlobalHook":
+            return []
+        case _:
+            assert_never(kind)

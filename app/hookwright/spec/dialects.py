@@ -7,15 +7,17 @@ from typing import Any
 
 from hookwright.spec import limits
 from hookwright.spec.document import Conversion, Document, Source
+from hookwright.spec.events import EVENTS_BY_NAME
 from hookwright.spec.fields import (
     AGENT_FIELDS,
     ENVELOPE_FIELDS,
-    EVENTS,
     GLOBAL_HOOK_FIELDS,
     HOOK_FIELDS,
+    POLICY_FIELDS,
     Field,
 )
-from hookwright.spec.kinds import Kind
+from hookwright.spec.kinds import KINDS, Kind
+from hookwright.spec.policy import POLICY_NAME, ToolPattern
 from hookwright.spec.spelling import Respelling, fold, spelt_as
 from hookwright.spec.tree import KeyPath, ReadError, position
 
@@ -36,8 +38,10 @@ _KINDS: dict[str, Kind] = {
     "globalhook": "GlobalHook",
     "hookv2": "GlobalHook",
 }
-_EVENT_FIELDS = dict.fromkeys(EVENTS, Field(list))
-_FOLDED_EVENTS = [fold(event) for event in EVENTS]
+_EVENT_FIELDS = dict.fromkeys(EVENTS_BY_NAME, Field(list))
+_FOLDED_EVENTS = [fold(event) for event in EVENTS_BY_NAME]
+# Many programs have a `start` or a `stop`. These names belong to agents.
+_FOLDED_TOOL_EVENTS = [fold(name) for name, event in EVENTS_BY_NAME.items() if event.has_matcher]
 # Beside the name, either would overwrite the PUT body's own.
 _MISPLACED = {
     "type": "A document's `type` must be GlobalHook or ExtendedAgent.",
@@ -45,7 +49,11 @@ _MISPLACED = {
 }
 
 
-class InventedSchemaError(ReadError):
+class BrokenDocumentError(ReadError):
+    """The document is surely meant for this service, and cannot be read."""
+
+
+class InventedSchemaError(BrokenDocumentError):
     pass
 
 
@@ -69,10 +77,45 @@ def _get(mapping: Any, key: str) -> Any:
 
 
 def _is_event_map(value: Any) -> bool:
-    return isinstance(value, dict) and any(
-        isinstance(hooks, list | dict) and get_close_matches(fold(key), _FOLDED_EVENTS, 1, 0.85)
-        for key, hooks in value.items()
-    )
+    return isinstance(value, dict) and any(_is_event(key, hooks) for key, hooks in value.items())
+
+
+def _is_event(key: str, hooks: Any) -> bool:
+    """A Helm chart's `hooks: {start: {command: ...}}` is not one, and must be left alone."""
+    near = get_close_matches(fold(key), _FOLDED_EVENTS, 1, 0.85)
+    if not near or not isinstance(hooks, list | dict):
+        return False
+    if near[0] in _FOLDED_TOOL_EVENTS:
+        return True
+    if key in EVENTS_BY_NAME and isinstance(hooks, list):
+        return True
+    return any(map(_is_surely_a_hook, hooks if isinstance(hooks, list) else [hooks]))
+
+
+def _is_surely_a_hook(value: Any) -> bool:
+    if any(_get(value, key) for key in ("prompt", "failMode", "maxRejections")):
+        return True
+    return fold(_get(value, "type")) in ("prompt", "command")
+
+
+def _is_policy(lists: Any, path: str) -> bool:
+    """Other programs have allow and deny lists too, so the name or a pattern must be telling."""
+    if not isinstance(lists, dict) or not any(spelt_as(name, lists) for name in POLICY_FIELDS):
+        return False
+    file_name = PurePosixPath(path).name.lower()
+    if file_name.startswith("settings."):  # Claude Code's has the same shape.
+        return False
+    if any(word in file_name for word in ("permission", "access-policy", "tool-policy")):
+        return True
+    listed = (_get(lists, name) for name in POLICY_FIELDS)
+    texts = (text for each in listed if isinstance(each, list) for text in each)
+    return any(isinstance(text, str) and _names_a_tool(text) for text in texts)
+
+
+def _names_a_tool(text: str) -> bool:
+    pattern = ToolPattern.parse(text)
+    has_letters = any(character.isalpha() for character in pattern.tool)
+    return has_letters and bool(pattern.tools())
 
 
 def _is_another_products(top: dict[str, Any]) -> bool:
@@ -108,25 +151,36 @@ class _Reader:
             return "GlobalHook"
         if has("prompt", "script", "command") and event in _FOLDED_EVENTS:
             return "GlobalHook"
+        if event in _FOLDED_TOOL_EVENTS and self.wrapper:
+            return "GlobalHook"
         self.refuse_invention()
+        if _is_policy(self.top[key] if (key := self.policy_key()) else self.top, self.source.path):
+            return "ToolPolicy"
         if _is_another_products(self.top) or _get(self.top, "kind"):
             return None
         if _is_event_map(_get(self.payload, "hooks")) or self.is_bare_events():
             return "ExtendedAgent"
-        if _get(_get(self.payload, "hook"), "type") in ("prompt", "command"):
+        if fold(_get(_get(self.payload, "hook"), "type")) in ("prompt", "command"):
             return "GlobalHook"
         is_agent = has("instructions", "system_prompt") and (self.wrapper or has("hooks"))
         return "ExtendedAgent" if is_agent and not _get(self.top, "type") else None
 
+    def policy_key(self) -> str | None:
+        return spelt_as("permissions", self.top)
+
     def is_bare_events(self) -> bool:
-        events = [self.top[key] for key in self.top if fold(key) in _FOLDED_EVENTS]
+        events = [value for key, value in self.top.items() if _is_event(key, value)]
         hooks = [hook for hooks in events if isinstance(hooks, list) for hook in hooks]
         has_text = any(_get(hook, key) for hook in hooks for key in ("prompt", "script", "command"))
         return has_text and all(isinstance(value, list | None) for value in self.top.values())
 
     def refuse_invention(self) -> None:
-        ours = "azuresre" in str(_get(self.top, "api_version"))
-        if ours and "hook" in fold(kind := _get(self.top, "kind")):
+        is_ours = "azuresre" in str(_get(self.top, "api_version"))
+        kind = _get(self.top, "kind")
+        if kind and _get(self.payload, "hooks") and get_close_matches(fold(kind), _KINDS, 1, 0.85):
+            reason = f"There is no `kind: {kind}`. A custom agent has `kind: ExtendedAgent`."
+            raise self.refuse(BrokenDocumentError, reason)
+        if is_ours and "hook" in fold(kind):
             invention = f"kind: {kind}"
         elif _get(self.top, "trigger_point") and _get(self.top, "name"):
             invention = "trigger_point"
@@ -151,12 +205,12 @@ class _Reader:
     def document(self) -> Document | None:
         if not (kind := self.kind()):
             return None
+        if not KINDS[kind].has_envelope:
+            return self.policy()
         envelope, payload = self.split()
         written = (*self.place, self.wrapper) if self.wrapper else self.place
-        if kind == "GlobalHook":
-            properties = self.global_hook(payload, written)
-        else:
-            properties = self.agent(payload, written)
+        read = self.global_hook if kind == "GlobalHook" else self.agent
+        properties = read(payload, written)
         name = envelope.pop("name", None)
         self.source.moves = self.respell.moves
         return Document(
@@ -167,6 +221,22 @@ class _Reader:
             source=self.source,
             dialect=self.dialect(),
             named=name is not None,
+            conversions=self.respell.conversions,
+        )
+
+    def policy(self) -> Document:
+        key = self.policy_key()
+        lists, written = (self.top[key], (*self.place, key)) if key else (self.top, self.place)
+        self.respell.moves[()] = self.place
+        properties = self.respell.mapping(lists, POLICY_FIELDS, written, ("properties",))
+        self.source.moves = self.respell.moves
+        return Document(
+            kind="ToolPolicy",
+            name=POLICY_NAME,
+            properties=properties,
+            envelope={},
+            source=self.source,
+            dialect="PUT body" if key else "recipe",
             conversions=self.respell.conversions,
         )
 
@@ -194,7 +264,7 @@ class _Reader:
             envelope |= self.respell.mapping(part, ENVELOPE_FIELDS, written, ())
         for reserved in _MISPLACED:
             if reserved in envelope:
-                raise self.refuse(ReadError, _MISPLACED[reserved])
+                raise self.refuse(BrokenDocumentError, _MISPLACED[reserved])
         return envelope, payload
 
     def agent(self, payload: dict[str, Any], written: KeyPath) -> dict[str, Any]:
@@ -210,7 +280,9 @@ class _Reader:
         events = self.respell.mapping(properties["hooks"], _EVENT_FIELDS, moves[path], path)
         count = sum(len(hooks) for hooks in events.values() if isinstance(hooks, list))
         if count > limits.HOOKS_PER_DOCUMENT:
-            raise self.refuse(ReadError, f"The agent has over {limits.HOOKS_PER_DOCUMENT} hooks.")
+            raise self.refuse(
+                BrokenDocumentError, f"The agent has over {limits.HOOKS_PER_DOCUMENT} hooks."
+            )
         for event, hooks in events.items():
             if isinstance(hooks, list):
                 events[event] = [

@@ -3,27 +3,18 @@
 A `KeyPath` here leads through the PUT body: ("properties", "hooks", "Stop", 0, "matcher").
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, assert_never
 
+from hookwright.spec import bundles
 from hookwright.spec.events import EVENTS_BY_NAME, HookEvent
-from hookwright.spec.fields import HOOK_FIELDS
+from hookwright.spec.fields import HOOK_FIELDS, POLICY_FIELDS
 from hookwright.spec.kinds import Kind
-from hookwright.spec.tree import KeyPath, Node, Position, position
-
-
-@dataclass(frozen=True)
-class Conversion:
-    """Something that the author wrote one way and the service wants another."""
-
-    path: KeyPath
-    part: Literal["key", "value", "place", "side file"]
-    written: str
-    wire: str
-
-    def __str__(self) -> str:
-        return f"{self.written} → {self.wire}"
+from hookwright.spec.spelling import Conversion as Conversion
+from hookwright.spec.tree import KeyPath, Node, Position, position, value_at
+from hookwright.spec.values import OPENING, ValueUse
 
 
 @dataclass(eq=False)
@@ -52,10 +43,7 @@ class Source:
 
     def offset(self, path: KeyPath) -> int:
         """The key or list item at this path, or else the nearest one above it."""
-        written = self.written_path(path)
-        trail = self.root.trail(written)
-        key = trail[-2].key(written[len(trail) - 2]) if len(trail) > 1 else None
-        return (key or trail[-1]).start
+        return self.root.offset_of(self.written_path(path))
 
     def locate(self, path: KeyPath) -> Position:
         return position(self.text, self.offset(path))
@@ -72,11 +60,19 @@ class Source:
         return Position(header + line, max(indent, 0) + column)
 
 
+@dataclass(frozen=True)
+class Module:
+    """A Python file that a script imports, and that is bundled into it."""
+
+    path: str
+    text: str
+
+
 @dataclass(eq=False)
 class Document:
     kind: Kind
     name: str
-    properties: dict[str, Any]
+    properties: dict[str, Any]  # as they are sent, with side files and modules put in
     envelope: dict[str, Any]  # tags, owner, and whatever else stood beside the name
     source: Source
     dialect: str
@@ -84,6 +80,25 @@ class Document:
     conversions: list[Conversion] = field(default_factory=list)
     side_files: dict[KeyPath, str] = field(default_factory=dict)
     missing_side_files: dict[KeyPath, str] = field(default_factory=dict)
+    modules: dict[KeyPath, dict[str, Module]] = field(default_factory=dict)  # by script and name
+    authored_properties: dict[str, Any] = field(default_factory=dict)  # without modules or values
+    is_resolved: bool = False  # whether an environment's values have been put in
+    value_uses: list[ValueUse] = field(default_factory=list)  # known once it is resolved
+
+    def __post_init__(self) -> None:
+        self.authored_properties = self.authored_properties or self.properties
+
+    @property
+    def other_files(self) -> list[str]:
+        """The paths of its side files and modules."""
+        modules = (module for each in self.modules.values() for module in each.values())
+        return [*self.side_files.values(), *(module.path for module in modules)]
+
+    @cached_property
+    def has_placeholders(self) -> bool:
+        if self.is_resolved:
+            return False
+        return OPENING in repr((self.name, self.envelope, self.properties))
 
     @property
     def is_fragment(self) -> bool:
@@ -92,29 +107,42 @@ class Document:
     @cached_property
     def hooks(self) -> list["Hook"]:
         """Every hook that has the shape of one, whatever its values."""
-        if self.kind == "GlobalHook":
-            event, fields = self.properties.get("eventType"), self.properties.get("hook")
-            found: list[tuple[Any, KeyPath, Any]] = [(event, ("properties", "hook"), fields)]
-        else:
-            events = self.properties.get("hooks")
-            found = [
-                (event, ("properties", "hooks", event, index), fields)
-                for event, hooks in (events.items() if isinstance(events, dict) else ())
-                for index, fields in enumerate(hooks if isinstance(hooks, list) else ())
-            ]
         return [
             Hook(self, str(event or ""), path, fields)
-            for event, path, fields in found
+            for event, path, fields in _hook_places(self.kind, self.properties)
             if isinstance(fields, dict)
         ]
 
     def body(self) -> dict[str, Any]:
         """The PUT body. The service refuses a custom agent without `handoffs`."""
         properties = dict(self.properties)
-        if self.kind == "ExtendedAgent":
-            properties.setdefault("handoffs", [])
+        match self.kind:
+            case "ToolPolicy":
+                return {"permissions": {name: [] for name in POLICY_FIELDS} | properties}
+            case "ExtendedAgent":
+                properties.setdefault("handoffs", [])
+            case "GlobalHook":
+                pass
+            case _:
+                assert_never(self.kind)
         head = {"name": self.name, "type": self.kind, "tags": []}
         return head | self.envelope | {"properties": properties}
+
+
+def _hook_places(kind: Kind, properties: dict[str, Any]) -> Iterator[tuple[Any, KeyPath, Any]]:
+    """The event, path and value of whatever stands where a hook belongs."""
+    match kind:
+        case "GlobalHook":
+            yield properties.get("eventType"), ("properties", "hook"), properties.get("hook")
+        case "ExtendedAgent":
+            events = properties.get("hooks")
+            for event, hooks in events.items() if isinstance(events, dict) else ():
+                for index, fields in enumerate(hooks if isinstance(hooks, list) else ()):
+                    yield event, ("properties", "hooks", event, index), fields
+        case "ToolPolicy":
+            return
+        case _:
+            assert_never(kind)
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,6 +191,36 @@ class Hook:
     @property
     def text(self) -> str:
         return self.get(self.text_field) or ""
+
+    @property
+    def text_path(self) -> KeyPath:
+        return (*self.path, self.text_field)
+
+    @property
+    def own_text(self) -> str:
+        """The text as its author wrote it, with no module or value put in."""
+        written = value_at({"properties": self.document.authored_properties}, self.text_path)
+        return written if isinstance(written, str) else ""
+
+    @property
+    def modules(self) -> dict[str, Module]:
+        return self.document.modules.get(self.text_path, {})
+
+    def locate_line(self, line: int, column: int = 1) -> tuple[str, Position]:
+        """The author's file, and the place in it, of a line of `text`."""
+        module_name, line = bundles.origin(self.text, line) if self.modules else (None, line)
+        return self.locate_own_line(line, column, module_name)
+
+    def locate_own_line(
+        self, line: int, column: int = 1, module_name: str | None = None
+    ) -> tuple[str, Position]:
+        """The same for a line of `own_text`, or of one of the modules."""
+        if module := self.modules.get(module_name or ""):
+            return module.path, Position(line, column)
+        if side_file := self.document.side_files.get(self.text_path):
+            return side_file, Position(line, column)
+        source = self.document.source
+        return source.path, source.locate_within(self.text_path, line, column)
 
     @property
     def matcher(self) -> str:

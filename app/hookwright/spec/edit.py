@@ -1,7 +1,7 @@
 """Changes one value in a document's text, and leaves the rest of it and its comments alone.
 
 Each function takes a path through the PUT body and returns the file's new text. `setting`,
-`removing` and `renaming` take the path as written and return the `Edit`, for making many at once.
+`removing` and `renaming` take the path as written and return a `SpanEdit`, to make many at once.
 """
 
 from typing import Any
@@ -73,20 +73,21 @@ def setting(
 ) -> SpanEdit:
     depth = min(len(source.root.trail(written)), len(written)) - 1
     step, below = written[depth], written[depth + 1 :]
+    placed = {(*below, *place): lines for place, lines in (comments or {}).items()}
 
     def change(holder: Any) -> Any:
         return changed(holder, (step, *below), lambda _: value)
 
     def splice(holder: Entries) -> str:
         index, new = holder.node.index_of(step), change(holder.node.value)[step]
-        placed = {(*below, *place): lines for place, lines in (comments or {}).items()}
         if index is not None:
             return holder.replace(index, new, placed)
         entry = 0 if isinstance(step, int) else step
         above = {(entry, *place): lines for place, lines in placed.items()}
         return holder.extend([new] if isinstance(step, int) else {step: new}, above)
 
-    return SpanEdit(source.number, written[:depth], change, splice)
+    in_holder = {(step, *place): lines for place, lines in placed.items()}
+    return SpanEdit(source.number, written[:depth], change, splice, in_holder)
 
 
 def removing(source: Source, written: KeyPath) -> SpanEdit:

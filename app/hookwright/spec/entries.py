@@ -1,10 +1,14 @@
 """Cuts and splices the text of one YAML mapping or list."""
 
 import re
-from typing import Any
+from typing import Any, Literal
 
 from hookwright.spec import emit
 from hookwright.spec.tree import Node
+from hookwright.spec.wrapping import rewrapped
+
+# How text is written, from the closest to the author's own to the one that is always safe.
+TextStyle = Literal["wrapped", "literal", "quoted"]
 
 _UP_TO_DASH = re.compile(r"(?:\s|#.*|[&!]\S*)*+")
 _UP_TO_COLON = re.compile(r"\s*:?")
@@ -15,8 +19,10 @@ _SPACE = re.compile(r"\s*")
 class Entries:
     """Each public method returns the whole text with one change."""
 
-    def __init__(self, text: str, node: Node, literal: bool) -> None:
-        self.text, self.node, self.literal = text, node, literal
+    def __init__(self, text: str, node: Node, style: TextStyle = "literal") -> None:
+        self.text, self.node = text, node
+        self.keeps_wrapping = style == "wrapped"
+        self.literal = style != "quoted"
         self.is_flow = node.style == "flow"
         self.starts = [self._start(index) for index in range(len(node.children))]
         self.indent = self.starts[0] - self._line_start(self.starts[0]) if self.starts else 0
@@ -33,7 +39,7 @@ class Entries:
     def _starts_line(self, offset: int) -> bool:
         return not self.text[self._line_start(offset) : offset].strip()
 
-    def _span(self, index: int) -> tuple[int, int]:
+    def span(self, index: int) -> tuple[int, int]:
         """An entry with its comments: the one beside it, and those right above a list item."""
         start, end = self.starts[index], self.node.children[index].end
         if self.is_flow:
@@ -51,7 +57,7 @@ class Entries:
     def _add_after(self, index: int, entry: str) -> str:
         line_break = f"\n{' ' * self.indent}" if self._starts_line(self.starts[-1]) else ""
         separator = f",{line_break or ' '}" if self.is_flow else f"\n{' ' * self.indent}"
-        end = self._span(index)[1]
+        end = self.span(index)[1]
         return self._splice(end, end, separator + entry)
 
     def _key(self, name: str) -> str:
@@ -60,6 +66,9 @@ class Entries:
 
     def replace(self, index: int, value: Any, comments: emit.Comments | None = None) -> str:
         child, in_list = self.node.children[index], not self.node.keys
+        may_stay_wrapped = self.keeps_wrapping and isinstance(value, str)
+        if may_stay_wrapped and (wrapped := rewrapped(self.text, child, value)):
+            return self._splice(child.start, child.end, wrapped)
         if self.is_flow:
             was_bare = isinstance(child.value, str) and not child.style
             write = emit.scalar if was_bare and str(value).isalnum() else emit.inline
@@ -68,7 +77,7 @@ class Entries:
             start = self.starts[index] + 1
         else:
             start = _skip(_UP_TO_COLON, self.text, self.node.keys[index].end)
-        end = self._span(index)[1]
+        end = self.span(index)[1]
         beside = [self.text[child.end : end]]
         if child.style in ("|", ">") or not self.text[start : child.start].isspace():
             header = self.text[start:end].partition("\n")[0] if child.start < child.end else ""
@@ -92,12 +101,12 @@ class Entries:
     def remove(self, step: str | int) -> str:
         if (index := self.node.index_of(step)) is None:
             return self.text
-        start, end = self._span(index)
+        start, end = self.span(index)
         is_last = index + 1 == len(self.starts)
         if not self.is_flow and self._starts_line(start):
             return self._splice(self._line_start(start), end + 1, "")
         if is_last:
-            return self._splice(self._span(index - 1)[1], end, "")
+            return self._splice(self.span(index - 1)[1], end, "")
         following = self.starts[index + 1] if self.is_flow else _skip(_SPACE, self.text, end)
         return self._splice(start, following, "")
 
@@ -106,11 +115,11 @@ class Entries:
         return self._splice(key.start, key.end, self._key(name)) if key else self.text
 
     def swap(self, index: int) -> str:
-        (a, a_end), (b, b_end) = self._span(index), self._span(index + 1)
+        (a, a_end), (b, b_end) = self.span(index), self.span(index + 1)
         return self._splice(a, b_end, self.text[b:b_end] + self.text[a_end:b] + self.text[a:a_end])
 
     def duplicate(self, index: int) -> str:
-        return self._add_after(index, self.text[self.starts[index] : self._span(index)[1]])
+        return self._add_after(index, self.text[slice(*self.span(index))])
 
 
 def _skip(pattern: re.Pattern[str], text: str, offset: int) -> int:

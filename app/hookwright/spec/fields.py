@@ -6,8 +6,10 @@ Source: Microsoft's hook reference, https://learn.microsoft.com/azure/sre-agent/
 from dataclasses import dataclass
 from typing import Any
 
+from hookwright.spec.events import EVENTS_BY_NAME
+
 DOCUMENTED_EVENTS = ("Stop", "PostToolUse")
-EVENTS = (*DOCUMENTED_EVENTS, "PreToolUse", "Start")
+EVENTS = tuple(EVENTS_BY_NAME)
 TOOL_EVENTS = ("PostToolUse", "PreToolUse")
 
 SCRIPT_BYTES = 64 * 1024
@@ -75,7 +77,7 @@ HOOK_FIELDS = {
 
 GLOBAL_HOOK_FIELDS = {
     "eventType": Field(
-        str, "Event", "PreToolUse and Start are seen in use but not documented.", choices=EVENTS
+        str, "Event", "When the hook runs.", choices=tuple(EVENTS_BY_NAME)
     ),
     "activationMode": Field(
         str, "Activation", "An on-demand hook does nothing until a thread switches it on.",
@@ -105,6 +107,12 @@ AGENT_FIELDS = {
     "allowParallelToolCalls": Field(bool),
     "agentType": Field(str),
     "model": Field(str),
+}
+
+POLICY_FIELDS = {
+    "allow": Field(list, "Allow", "Runs with no approval, unless a deny pattern matches too."),
+    "ask": Field(list, "Ask", "Waits for a person in review mode, unless an allow matches."),
+    "deny": Field(list, "Deny", "Never runs, unless a hook allows it or asks about it."),
 }
 
 ENVELOPE_FIELDS = {"name": Field(str), "tags": Field(list), "owner": Field(str)}

@@ -1,18 +1,12 @@
 """Picks a hook set out of a folder, a zip or an upload, and passes over the rest."""
 
-import re
 from collections.abc import Callable, Iterable
 
 from hookwright.spec import limits
-from hookwright.spec.hook_set import (
-    HookFile,
-    HookSet,
-    decode,
-    is_hook_path,
-    is_suite,
-    read_file,
-    read_if_about_hooks,
-)
+from hookwright.spec.file_text import PLAIN, FileForm, decode, form_of
+from hookwright.spec.hook_files import HookFile, read_file, read_if_about_hooks
+from hookwright.spec.hook_set import HookSet, Skipped, with_project
+from hookwright.spec.recognising import is_meant_as_ours, is_our_suite, role_by_name
 from hookwright.spec.tree import ReadError
 
 ReadBytes = Callable[[str], bytes | None]
@@ -21,47 +15,88 @@ PASSED_OVER_FOLDERS = frozenset(
     {".git", ".venv", "venv", "node_modules", "__pycache__", "__MACOSX", ".terraform"}
     | {".claude", ".cursor", ".hookwright"}
 )
-# promtool, for one, also names its files *.test.yaml.
-_OUR_SUITE = re.compile(r"""\b(?:hooks|cases|expect)["']?\s*:""", re.IGNORECASE)
 
 
 class Gathering:
     def __init__(self) -> None:
         self.files: dict[str, str] = {}
+        self.forms: dict[str, FileForm] = {}
         self.hook_files: dict[str, HookFile] = {}
+        self.project_files: dict[str, str] = {}
+        self.skipped: list[Skipped] = []
 
     def hook_set(self) -> HookSet:
-        return HookSet(self.files, list(self.hook_files.values()))
+        hook_set = HookSet(self.files, list(self.hook_files.values()), self.forms, self.skipped)
+        return with_project(hook_set, self.project_files)
 
     def add_all(self, paths: Iterable[str], read: ReadBytes) -> None:
         for path in paths:
-            if is_hook_path(path) or is_suite(path):
+            if role_by_name(path):
                 self.add(path, read, is_named=False)
 
     def add(self, path: str, read: ReadBytes, *, is_named: bool) -> None:
         """A file that the user named must hold hooks. Any other is kept only if it does."""
-
-        def side_file(name: str) -> str | None:
-            if (data := read(name)) is None:
-                return None
-            self.files[name] = decode(data, name)
-            return self.files[name]
-
-        data = read(path) or b""
+        try:
+            data = read(path) or b""
+        except (OSError, ReadError) as error:
+            if is_named:
+                raise
+            self.skip(path, f"It cannot be read: {_cause(error)}.")
+            return
         try:
             text = decode(data, path)
         except ReadError as error:
-            # Hooks in a wrong encoding must be reported, but someone's large data file must not.
-            start = data[: limits.FILE_BYTES // 8].decode(errors="replace")
-            if is_named or is_suite(path) or read_if_about_hooks(path, start, lambda _: None):
+            if is_named or _starts_like_ours(path, data):
                 self.hook_files[path] = HookFile(path, "", error=error)
             return
-        if is_suite(path):
-            if is_named or _OUR_SUITE.search(text):
-                self.files[path] = text
-        elif file := (read_file if is_named else read_if_about_hooks)(path, text, side_file):
-            self.files[path], self.hook_files[path] = text, file
+        if self._keeps(path, text, read, is_named):
+            self._keep(path, text, data)
+
+    def skip(self, path: str, reason: str) -> None:
+        self.skipped.append(Skipped(path, reason))
+
+    def _keeps(self, path: str, text: str, read: ReadBytes, is_named: bool) -> bool:
+        role = role_by_name(path)
+        if role == "project":
+            self.project_files[path] = text
+            return True
+        if role == "suite":
+            return is_named or is_our_suite(text)
+        read_hooks = read_file if is_named else read_if_about_hooks
+        file = read_hooks(path, text, lambda name: self._side_file(name, read))
+        if file is not None:
+            self.hook_files[path] = file
+        return file is not None
+
+    def _side_file(self, path: str, read: ReadBytes) -> str | None:
+        try:
+            data = read(path)
+        except OSError as error:
+            raise ReadError(f"It cannot be read: {_cause(error)}.", path=path) from None
+        if data is None:
+            return None
+        self._keep(path, decode(data, path), data)
+        return self.files[path]
+
+    def _keep(self, path: str, text: str, data: bytes) -> None:
+        self.files[path] = text
+        if (form := form_of(data)) != PLAIN:
+            self.forms[path] = form
 
 
 def outside_passed_over_folders(paths: Iterable[str]) -> list[str]:
     return sorted(path for path in paths if PASSED_OVER_FOLDERS.isdisjoint(path.split("/")[:-1]))
+
+
+def _starts_like_ours(path: str, data: bytes) -> bool:
+    """Hooks in a wrong encoding must be reported, but someone's large data file must not."""
+    start = data[: limits.FILE_BYTES // 8].decode(errors="replace")
+    role = role_by_name(path)
+    if role == "suite":
+        return is_our_suite(start)
+    return role == "project" or is_meant_as_ours(path, start)
+
+
+def _cause(error: OSError | ReadError) -> str:
+    cause = error.reason if isinstance(error, ReadError) else error.strerror or str(error)
+    return cause.rstrip(".")

@@ -1,49 +1,45 @@
-"""A hook set is a mapping of paths to text. This reads the documents out of it."""
+"""A hook set is a mapping of paths to text: hook files, side files, suites and a project file."""
 
-import json
-import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import zip_longest
 
-from hookwright.spec import curl, limits
-from hookwright.spec.dialects import RIGHT_SHAPE, InventedSchemaError, documents_in
-from hookwright.spec.document import Document, Hook, Source
-from hookwright.spec.side_files import ReadFile, resolve_side_files
-from hookwright.spec.tree import Node, Position, ReadError, parse, position
-
-HOOK_SUFFIXES = (".yaml", ".yml", ".json")
-SUITE_SUFFIXES = (".test.yaml", ".test.yml")
-
-_MAY_HOLD_HOOKS = re.compile(
-    r"""(?:hooks?|hookBody|ToolUse|Stop|event_?type|trigger_point)["']?\s*:|Hook(?:V2)?\b""",
-    re.IGNORECASE,
-)
-# For a file that does not parse: enough to tell a broken hook from, say, a Helm template.
-_MEANT_AS_HOOKS = re.compile(
-    r"""azuresre\.ai/v|GlobalHook|(?:P(?:ost|re)ToolUse|\bStop)["']?:"""
-    r"""|event_?[tT]ype["']?:\s*["']?(?:Stop|Start|P(?:ost|re)ToolUse)"""
-)
-_SEPARATOR = re.compile(r"^---(?=\s|$)", re.MULTILINE)
+from hookwright.errors import HookwrightError
+from hookwright.spec.document import Document, Hook
+from hookwright.spec.file_text import FileForm
+from hookwright.spec.file_text import clean as clean
+from hookwright.spec.hook_files import HookFile as HookFile
+from hookwright.spec.hook_files import read_file as read_file
+from hookwright.spec.kinds import TOOL_POLICY
+from hookwright.spec.project import PROJECT_FILE, Environment, Project, read_project
+from hookwright.spec.recognising import role_by_name
+from hookwright.spec.resolving import resolve
+from hookwright.spec.tree import ReadError
 
 
-class NotAboutHooksError(ReadError):
-    pass
+@dataclass(frozen=True)
+class Skipped:
+    """Something that could not be looked into, and so may hide hooks."""
 
-
-@dataclass(eq=False)
-class HookFile:
     path: str
-    text: str
-    documents: list[Document] = field(default_factory=list)
-    error: ReadError | None = None
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.reason}"
 
 
 @dataclass(eq=False)
 class HookSet:
-    files: dict[str, str]  # hook files, suites and side files
+    files: dict[str, str]
     hook_files: list[HookFile]
+    forms: dict[str, FileForm] = field(default_factory=dict)  # of files that are not plain UTF-8
+    skipped: list[Skipped] = field(default_factory=list)
+    project: Project | None = None
+    project_error: ReadError | None = None
+    is_part_of_project: bool = False  # some of the project's folder was not asked for
+    environment: Environment | None = None  # whose values have been put in
+    unresolved: "HookSet | None" = None  # the set that this one was resolved from
 
     @cached_property
     def documents(self) -> list[Document]:
@@ -54,92 +50,97 @@ class HookSet:
         return [hook for document in self.documents for hook in document.hooks]
 
     @property
+    def policy(self) -> Document | None:
+        return next((each for each in self.documents if each.kind == TOOL_POLICY.name), None)
+
+    @property
     def suites(self) -> list[str]:
         return [path for path in self.files if is_suite(path)]
 
+    @property
+    def errors(self) -> list[ReadError]:
+        errors = [self.project_error, *(file.error for file in self.hook_files)]
+        return [error for error in errors if error]
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether a document that is not here can be taken to have been deleted."""
+        return not (self.errors or self.skipped or self.is_part_of_project)
+
+    @property
+    def environment_names(self) -> list[str]:
+        return [each.name for each in self.project.environments] if self.project else []
+
     def require_readable(self) -> "HookSet":
-        for file in self.hook_files:
-            if file.error:
-                raise file.error
+        if self.errors:
+            raise self.errors[0]
         return self
+
+    def for_environment(self, name: str | None = None) -> "HookSet":
+        """The set as that environment gets it, or with no name, the first."""
+        environment = self._environment(name)
+        authored = self.unresolved or self
+        if environment not in authored._resolved:
+            authored._resolved[environment] = authored._resolve(environment)
+        return authored._resolved[environment]
+
+    def for_each_environment(self) -> list["HookSet"]:
+        """One set for each environment in order, or the only one where there are none."""
+        return [*map(self.for_environment, self.environment_names)] or [self.for_environment()]
+
+    @cached_property
+    def _resolved(self) -> dict[Environment | None, "HookSet"]:
+        return {}
+
+    def _environment(self, name: str | None) -> Environment | None:
+        if name is None:
+            environments = self.project.environments if self.project else []
+            return self.environment or next(iter(environments), None)
+        if self.project is None:
+            missing = f"There is no environment {name!r}, since there is no {PROJECT_FILE}."
+            raise self.project_error or HookwrightError(missing)
+        return self.project.environment(name)
+
+    def _resolve(self, environment: Environment | None) -> "HookSet":
+        hook_files = [
+            replace(file, documents=[resolve(each, environment) for each in file.documents])
+            if any(document.has_placeholders for document in file.documents)
+            else file
+            for file in self.hook_files
+        ]
+        if environment is None and hook_files == self.hook_files:
+            return self
+        return replace(self, hook_files=hook_files, environment=environment, unresolved=self)
 
 
 def is_suite(path: str) -> bool:
-    return path.lower().endswith(SUITE_SUFFIXES)
+    return role_by_name(path) == "suite"
 
 
 def is_hook_path(path: str) -> bool:
-    return path.lower().endswith(HOOK_SUFFIXES) and not is_suite(path)
+    return role_by_name(path) == "hooks"
 
 
-def decode(data: bytes, path: str) -> str:
-    if len(data) > limits.FILE_BYTES:
-        raise ReadError(f"The file is over the limit of {limits.FILE_BYTES >> 20} MB.", path=path)
-    try:
-        return clean(data.decode(json.detect_encoding(data)))
-    except UnicodeDecodeError as error:
-        where = Position(data.count(b"\n", 0, error.start) + 1, 1)
-        raise ReadError("The file is not UTF-8 or UTF-16. Save it as UTF-8.", where, path) from None
-
-
-def clean(text: str) -> str:
-    """Spans count from a text with plain newlines and no byte-order mark."""
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_hook_set(files: Mapping[str, str]) -> HookSet:
+def read_hook_set(files: Mapping[str, str], forms: Mapping[str, FileForm] | None = None) -> HookSet:
     """For files that someone chose: every YAML or JSON file among them should hold hooks."""
     read = [read_file(path, text, files.get) for path, text in files.items() if is_hook_path(path)]
-    side_files = {p for file in read for d in file.documents for p in d.side_files.values()}
-    return HookSet(dict(files), [file for file in read if file.path not in side_files])
+    side_files = {path for file in read for each in file.documents for path in each.other_files}
+    hook_files = [file for file in read if file.path not in side_files]
+    projects = {path: text for path, text in files.items() if role_by_name(path) == "project"}
+    return with_project(HookSet(dict(files), hook_files, dict(forms or {})), projects)
 
 
-def read_file(path: str, text: str, read_side_file: ReadFile = lambda _: None) -> HookFile:
-    file = HookFile(path, clean(text))
+def with_project(hook_set: HookSet, project_files: Mapping[str, str]) -> HookSet:
+    if not project_files:
+        return hook_set
+    first, *others = sorted(project_files, key=lambda path: (path.count("/"), path))
+    if others:
+        reason = (
+            f"{first} is a project file too, and a hook set has one. "
+            f"Open one project's folder, such as {posixpath.dirname(others[0]) or '.'}."
+        )
+        return replace(hook_set, project_error=ReadError(reason, path=others[0]))
     try:
-        for source in _sources(path, file.text):
-            file.documents += documents_in(source)
-        for document in file.documents:
-            resolve_side_files(document, read_side_file)
-        if not file.documents and re.search(r"(?m)^cases:", file.text):
-            raise NotAboutHooksError("This looks like a suite. End its name in .test.yaml.")
-        if not file.documents:
-            raise NotAboutHooksError(
-                "No Azure SRE Agent hook is here. A custom agent keeps its hooks under "
-                f"`spec.hooks`, and an agent-level hook has this shape:\n\n{RIGHT_SHAPE}"
-            )
+        return replace(hook_set, project=read_project(first, clean(project_files[first])))
     except ReadError as error:
-        file.documents, file.error = [], error if error.path else error.in_file(path)
-    return file
-
-
-def read_if_about_hooks(path: str, text: str, read_side_file: ReadFile) -> HookFile | None:
-    """For a file met in a folder, which may be about anything."""
-    if not _MAY_HOLD_HOOKS.search(text):
-        return None
-    file = read_file(path, text, read_side_file)
-    if file.error is None or isinstance(file.error, InventedSchemaError):
-        return file
-    is_broken_hook = not isinstance(file.error, NotAboutHooksError) and _MEANT_AS_HOOKS.search(text)
-    return file if is_broken_hook else None
-
-
-def _sources(path: str, text: str) -> Iterator[Source]:
-    if curl.is_curl(text):
-        for offset, body in curl.request_bodies(text):
-            # Blank lines in front keep the body's line numbers those of the file.
-            padded = "\n" * (position(text, offset).line - 1) + body
-            for number, root in enumerate(roots := parse(padded)):
-                yield Source(path, padded, roots, number, (root.start, root.end), is_excerpt=True)
-        return
-    roots = parse(text)
-    start = 0
-    for number, (root, following) in enumerate(zip_longest(roots, roots[1:])):
-        end = _region_end(text, root, following)
-        yield Source(path, text, roots, number, (start, end))
-        start = end
-
-
-def _region_end(text: str, root: Node, following: Node | None) -> int:
-    separator = following and _SEPARATOR.search(text, root.end, following.start + 1)
-    return separator.start() if separator else len(text)
+        return replace(hook_set, project_error=error)

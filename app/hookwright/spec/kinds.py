@@ -15,7 +15,7 @@ class DocumentKind:
     name: Kind
     label: str  # as it reads in a sentence
     route: str  # on the agent's data plane
-    yaml_kind: str  # what YAML v2 writes after `kind:`
+    yaml_kind: str | None  # what YAML v2 writes after `kind:`, where it has this kind
     # With an envelope, each document has a name, tags, and a URL of its own below the route.
     # Without one, an agent has exactly one such document, at the route itself.
     has_envelope: bool
@@ -42,7 +42,7 @@ TOOL_POLICY = DocumentKind(
     name="ToolPolicy",
     label="tool access policy",
     route="/api/v2/agent/settings/global",
-    yaml_kind="ToolPolicy",
+    yaml_kind=None,
     has_envelope=False,
     holds_hooks=False,
 )

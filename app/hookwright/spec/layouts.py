@@ -1,61 +1,71 @@
-"""A hook set's files as they are exported."""
+"""A hook set's files as they are exported, and names for new files."""
 
+import json
 import posixpath
 import re
-from collections.abc import Container
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, assert_never
 
 from hookwright.errors import HookwrightError
 from hookwright.spec.document import Document
+from hookwright.spec.file_text import PLAIN, encode
 from hookwright.spec.hook_set import HookSet
+from hookwright.spec.problems import require_filled
 from hookwright.spec.render import to_recipe
 
 Layout = Literal["folder", "recipe"]
 
 
-def lay_out(hook_set: HookSet, layout: Layout) -> dict[str, str]:
-    """`folder` is every file as it is. `recipe` is the documents alone, in Microsoft's layout."""
+def lay_out(hook_set: HookSet, layout: Layout) -> dict[str, bytes]:
+    """`folder` is every file as it came. `recipe` is the documents alone, in Microsoft's layout."""
     if layout == "folder":
-        return without_common_folder(hook_set.files)
-    files: dict[str, str] = {}
-    for document in hook_set.require_readable().documents:
+        forms = hook_set.forms
+        return {path: encode(text, forms.get(path, PLAIN)) for path, text in hook_set.files.items()}
+    files: dict[str, bytes] = {}
+    taken: set[str] = set()
+    for document in require_filled(hook_set.require_readable().for_environment().documents):
         for path, text in _recipe_files(document).items():
-            if path.lower() in map(str.lower, files):
+            if path.casefold() in taken:
                 raise HookwrightError(f"Two documents would be written to {path}. Rename one.")
-            files[path] = text
+            taken.add(path.casefold())
+            files[path] = text.encode()
     return files
-
-
-def without_common_folder(files: dict[str, str]) -> dict[str, str]:
-    if not files:
-        return {}
-    whole = {posixpath.abspath(path): text for path, text in files.items()}
-    common = posixpath.commonpath([posixpath.dirname(path) for path in whole])
-    return {posixpath.relpath(path, common): text for path, text in whole.items()}
 
 
 def file_stem(name: str) -> str:
     return re.sub(r"[^\w-]+", "-", name).strip("-")[:80] or "hook"
 
 
-def free_path(path: str, taken: Container[str]) -> str:
-    """The path, numbered if another file has it."""
+def free_path(path: str, taken: Iterable[str]) -> str:
+    """The path, numbered if another file has it. Windows and macOS ignore letter case."""
+    folded = {each.casefold() for each in taken}
     folder, name = posixpath.split(path)
     stem, dot, suffix = name.partition(".")
     number = 1
-    while path in taken:
+    while path.casefold() in folded:
         number += 1
         path = posixpath.join(folder, f"{stem}-{number}{dot}{suffix}")
     return path
 
 
 def _recipe_files(document: Document) -> dict[str, str]:
-    stem = file_stem(document.name)
-    if document.kind == "GlobalHook":
-        return {f"config/hooks/{stem}.yaml": to_recipe(document)}
+    match document.kind:
+        case "GlobalHook":
+            return {f"config/hooks/{file_stem(document.name)}.yaml": to_recipe(document)}
+        case "ExtendedAgent":
+            return _subagent_files(document)
+        case "ToolPolicy":
+            lists = json.dumps(document.body()["permissions"], indent=2, ensure_ascii=False)
+            return {"tool-permissions.json": f"{lists}\n"}
+        case _:
+            assert_never(document.kind)
+
+
+def _subagent_files(document: Document) -> dict[str, str]:
     if not document.named:
         raise HookwrightError(f"{document.source.path} is a fragment. Name its agent first.")
+    stem = file_stem(document.name)
     files, instructions = {}, document.properties.get("instructions")
     if isinstance(instructions, str) and not document.missing_side_files:
         side_file = f"subagents/{stem}.instructions.md"

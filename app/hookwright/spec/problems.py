@@ -5,12 +5,16 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any, Literal
+from typing import Any, Literal, assert_never
 
 from hookwright.spec import fields
 from hookwright.spec.document import Document, Hook
+from hookwright.spec.events import EVENTS_BY_NAME
 from hookwright.spec.matcher import MatcherError, matched_tools
-from hookwright.spec.tree import KeyPath
+from hookwright.spec.policy import MOST_PATTERNS
+from hookwright.spec.python_files import read_python
+from hookwright.spec.resolving import resolve
+from hookwright.spec.tree import KeyPath, ReadError
 
 _TYPE_NAMES = {
     str: "text",
@@ -25,25 +29,35 @@ _TYPE_NAMES = {
 class Problem:
     path: KeyPath
     message: str
-    topic: Literal["value", "matcher", "side file"] = "value"
+    topic: Literal["value", "matcher", "side file", "project value"] = "value"
 
 
 def problems(document: Document) -> list[Problem]:
     found = [*_name(document), *_values(document.envelope, fields.ENVELOPE_FIELDS, ())]
-    if document.kind == "GlobalHook":
-        found += _values(document.properties, fields.GLOBAL_HOOK_FIELDS, ("properties",))
-        found += [
-            Problem(("properties", key), f"An agent-level hook needs `{key}`.")
-            for key in ("eventType", "hook")
-            if key not in document.properties
-        ]
-    else:
-        found += _values(document.properties, fields.AGENT_FIELDS, ("properties",))
-        found += _events(document.properties.get("hooks"))
+    match document.kind:
+        case "GlobalHook":
+            found += _agent_level_hook(document.properties)
+        case "ExtendedAgent":
+            found += _values(document.properties, fields.AGENT_FIELDS, ("properties",))
+            found += _events(document.properties.get("hooks"))
+        case "ToolPolicy":
+            found += _policy(document.properties)
+        case _:
+            assert_never(document.kind)
     for hook in document.hooks:
         found += hook_problems(hook)
-    in_hooks = {problem.path for problem in found}
-    return found + [p for p in _side_files(document, ()) if p.path not in in_hooks]
+    reported = {problem.path for problem in found}
+    found += [each for each in _side_files(document, ()) if each.path not in reported]
+    return _with_unfilled(found, document, ())
+
+
+def require_filled(documents: list[Document]) -> list[Document]:
+    """For whatever leaves the product: no placeholder may go with it."""
+    for document in documents:
+        for problem in _unfilled(document):
+            where = document.source.locate(problem.path)
+            raise ReadError(problem.message, where, document.source.path)
+    return documents
 
 
 def hook_problems(hook: Hook) -> list[Problem]:
@@ -51,12 +65,57 @@ def hook_problems(hook: Hook) -> list[Problem]:
     found += _side_files(hook.document, hook.path)
     if not any(problem.path[-1] in ("type", hook.text_field) for problem in found):
         found += _text(hook)
-    if hook.event in fields.TOOL_EVENTS:
+    found += _modules(hook)
+    if hook.has_matcher:
         try:
             matched_tools(hook.matcher)
         except MatcherError as error:
             found.append(Problem((*hook.path, "matcher"), str(error), "matcher"))
-    return found
+    return _with_unfilled(found, hook.document, hook.path)
+
+
+def _with_unfilled(found: list[Problem], document: Document, under: KeyPath) -> list[Problem]:
+    """A field that still holds a placeholder has that one problem, and not what follows from it."""
+    unfilled = [each for each in _unfilled(document) if each.path[: len(under)] == under]
+    paths = {problem.path for problem in unfilled}
+    return unfilled + [problem for problem in found if problem.path not in paths]
+
+
+def _unfilled(document: Document) -> list[Problem]:
+    uses = resolve(document, None).value_uses
+    unique = dict.fromkeys((use.path, use.problem) for use in uses if use.problem)
+    return [Problem(path, message, "project value") for path, message in unique]
+
+
+def _agent_level_hook(properties: Mapping[str, Any]) -> Iterator[Problem]:
+    yield from _values(properties, fields.GLOBAL_HOOK_FIELDS, ("properties",))
+    for key in ("eventType", "hook"):
+        if key not in properties:
+            yield Problem(("properties", key), f"An agent-level hook needs `{key}`.")
+
+
+def _policy(lists: Mapping[str, Any]) -> Iterator[Problem]:
+    yield from _values(lists, fields.POLICY_FIELDS, ("properties",))
+    count = 0
+    for name, patterns in lists.items():
+        if name not in fields.POLICY_FIELDS:
+            message = f"A policy has the lists allow, ask and deny, and no {_shown(name)}."
+            yield Problem(("properties", name), message)
+            continue
+        for index, pattern in enumerate(patterns if isinstance(patterns, list) else ()):
+            count += 1
+            if not isinstance(pattern, str) or not pattern.strip():
+                message = f"A pattern is a tool's name or a glob, not {_shown(pattern)}."
+                yield Problem(("properties", name, index), message)
+    if count > MOST_PATTERNS:
+        yield Problem(("properties",), f"A policy holds up to {MOST_PATTERNS:,} patterns.")
+
+
+def _modules(hook: Hook) -> Iterator[Problem]:
+    for module in hook.modules.values():
+        if error := read_python(module.text).error:
+            place = f"{module.path}:{error.lineno or 1}"
+            yield Problem(hook.text_path, f"{place} is not valid Python: {error.msg}.")
 
 
 def _name(document: Document) -> Iterator[Problem]:
@@ -99,9 +158,9 @@ def _values(
 def _events(events: Any) -> Iterator[Problem]:
     for event, hooks in events.items() if isinstance(events, dict) else ():
         path = ("properties", "hooks", event)
-        if event not in fields.EVENTS:
-            near = get_close_matches(event, fields.EVENTS, 1)
-            advice = f"Did you mean {near[0]}?" if near else "Use Stop or PostToolUse."
+        if event not in EVENTS_BY_NAME:
+            near = get_close_matches(event, EVENTS_BY_NAME, 1)
+            advice = f"Did you mean {near[0]}?" if near else f"It has {', '.join(EVENTS_BY_NAME)}."
             yield Problem(path, f"The service has no event {_shown(event)}. {advice}")
         elif not isinstance(hooks, list):
             yield Problem(path, f"`{event}` must be a list of hooks. Start each with `- `.")
@@ -125,7 +184,8 @@ def _text(hook: Hook) -> Iterator[Problem]:
     elif hook.is_command and script and command:
         yield Problem((*hook.path, "command"), "Give `command` or `script`, not both.")
     elif hook.is_command and (size := len(hook.text.encode())) > fields.SCRIPT_BYTES:
-        yield Problem(path, f"The script is {size:,} bytes; the service takes up to 64 KB.")
+        what = "The script with its modules" if hook.modules else "The script"
+        yield Problem(path, f"{what} is {size:,} bytes; the service takes up to 64 KB.")
 
 
 def _side_files(document: Document, under: KeyPath) -> Iterator[Problem]:

@@ -9,9 +9,8 @@ from typing import Any
 
 from hookwright.spec import emit
 from hookwright.spec.document import Document
+from hookwright.spec.kinds import KINDS, Kind
 from hookwright.spec.tree import KeyPath, Node
-
-_YAML_KINDS = {"ExtendedAgent": "ExtendedAgent", "GlobalHook": "HookV2"}
 
 
 def to_json(documents: list[Document]) -> str:
@@ -30,18 +29,22 @@ def to_recipe(document: Document) -> str:
 
 
 def body_to_yaml(body: Mapping[str, Any]) -> str:
+    if "permissions" in body and "properties" not in body:
+        return emit.dump({"permissions": body["permissions"]})
     beside = {k: v for k, v in body.items() if k not in ("type", "properties")}
     return emit.dump(_v2(body["type"], beside, body["properties"]))
 
 
 def _shaped(document: Document) -> dict[str, Any]:
+    if not KINDS[document.kind].has_envelope:
+        return document.body()
     return _v2(document.kind, {"name": document.name} | document.envelope, document.properties)
 
 
-def _v2(kind: str, metadata: Mapping[str, Any], spec: Mapping[str, Any]) -> dict[str, Any]:
+def _v2(kind: Kind, metadata: Mapping[str, Any], spec: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "api_version": "azuresre.ai/v2",
-        "kind": _YAML_KINDS[kind],
+        "kind": KINDS[kind].yaml_kind,
         "metadata": {key: value for key, value in metadata.items() if (key, value) != ("tags", [])},
         "spec": dict(spec),
     }
@@ -73,9 +76,10 @@ def _places(document: Document) -> Iterable[tuple[int, int, KeyPath]]:
             yield from walk(child, (*path, key))
 
     source = document.source
+    top = "spec" if KINDS[document.kind].has_envelope else "permissions"
     for path in walk(document.properties, ()):
         if source.node(("properties", *path)):
-            yield source.offset(("properties", *path)), len(path), ("spec", *path)
+            yield source.offset(("properties", *path)), len(path), (top, *path)
 
 
 def _comments_in(text: str, root: Node, start: int, end: int) -> Iterable[tuple[int, str]]:

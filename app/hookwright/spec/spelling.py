@@ -1,15 +1,28 @@
 """Turns an author's spelling of keys and values into the service's, and records each change."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
-from hookwright.spec.document import Conversion
 from hookwright.spec.fields import Field
 from hookwright.spec.tree import KeyPath
 
 _SYNONYMS = {"systemprompt": "instructions", "timeoutseconds": "timeout", "hookbody": "hook"}
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """Something that the author wrote one way and the service wants another."""
+
+    path: KeyPath
+    part: Literal["key", "value", "place", "side file"]
+    written: str
+    wire: str
+
+    def __str__(self) -> str:
+        return f"{self.written} → {self.wire}"
 
 
 def fold(word: object) -> str:

@@ -1,12 +1,14 @@
 """Makes edits to a text, and reads it back to check that it holds those changes and no other."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, get_args
 
 from hookwright.errors import HookwrightError
-from hookwright.spec.entries import Entries
+from hookwright.spec.emit import Comments
+from hookwright.spec.entries import Entries, TextStyle
 from hookwright.spec.tree import KeyPath, Node, ReadError, parse
+from hookwright.spec.tree import value_at as value_at
 
 Change = Callable[[Any], Any]
 Splice = Callable[[Entries], str]
@@ -29,6 +31,7 @@ class SpanEdit:
     holder: KeyPath
     change: Change
     splice: Splice
+    comments: Comments = field(default_factory=dict)  # for new parts, by their path in the holder
 
 
 def apply(parsed: Parsed, edits: Sequence[SpanEdit]) -> Parsed:
@@ -41,10 +44,10 @@ def apply(parsed: Parsed, edits: Sequence[SpanEdit]) -> Parsed:
     splices.sort(key=lambda placed: -placed[0].start)
     # What follows a literal block can become part of it; a quoted string is always safe.
     reason = "An anchor or a duplicate key shares this value."
-    for literal in (True, False):
+    for style in get_args(TextStyle):
         text = parsed.text
         for node, splice in splices:
-            text = splice(Entries(text, node, literal))
+            text = splice(Entries(text, node, style))
         try:
             roots = parse(text)
         except ReadError as error:
@@ -53,15 +56,6 @@ def apply(parsed: Parsed, edits: Sequence[SpanEdit]) -> Parsed:
         if [root.value for root in roots] == expected:
             return Parsed(text, roots)
     raise EditError(f"{reason} Change it in the YAML.")
-
-
-def value_at(value: Any, path: KeyPath) -> Any:
-    for step in path:
-        try:
-            value = value[step]
-        except (LookupError, TypeError):
-            return None
-    return value
 
 
 def changed(value: Any, path: KeyPath, change: Change) -> Any:
@@ -84,4 +78,6 @@ def _placed(edit: SpanEdit, root: Node, expected: Any) -> tuple[Node, Splice]:
     # An alias, a null or an empty collection has no entries to work between.
     *_, parent, node = trail
     value = value_at(expected, edit.holder[: len(trail) - 1])
-    return parent, lambda holder: holder.replace(parent.children.index(node), value)
+    below = edit.holder[len(trail) - 1 :]
+    comments = {(*below, *place): lines for place, lines in edit.comments.items()}
+    return parent, lambda holder: holder.replace(parent.children.index(node), value, comments)

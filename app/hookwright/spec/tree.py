@@ -34,6 +34,7 @@ _SLIPS = (
     (r"(?m)^ *\t.*\Z", "The line is indented with a tab; use spaces."),
     ("\xa0", "There is a no-break space here, as web pages have; type an ordinary one."),
     (r"(?m)^\s*//", "JSON has no // comments; remove this one."),
+    (r"[\[{,].*[^\"'$]\$\{\{.*\Z|\[\$\{\{.*\Z", 'Inside brackets, quote a value: "${{ name }}".'),
     (r"[:-] \*.*\Z", 'Quote a value that starts with a star, as in "*".'),
 )
 
@@ -84,6 +85,12 @@ class Node:
             nodes.append(nodes[-1].children[index])
         return nodes
 
+    def offset_of(self, path: KeyPath) -> int:
+        """Where the key or list item at this path starts, or else the nearest one above it."""
+        trail = self.trail(path)
+        key = trail[-2].key(path[len(trail) - 2]) if len(trail) > 1 else None
+        return (key or trail[-1]).start
+
     def walk(self, path: KeyPath = ()) -> Iterator[tuple[KeyPath, "Node"]]:
         yield path, self
         for index, child in enumerate(self.children):
@@ -99,6 +106,15 @@ def position(text: str, offset: int) -> Position:
 @lru_cache(maxsize=4)
 def _line_starts(text: str) -> list[int]:
     return [0, *(found.end() for found in re.finditer("\n", text))]
+
+
+def value_at(value: Any, path: KeyPath) -> Any:
+    for step in path:
+        try:
+            value = value[step]
+        except (LookupError, TypeError):
+            return None
+    return value
 
 
 def plain_value(word: str) -> Any:
@@ -119,12 +135,12 @@ def is_json(text: str) -> bool:
         return False
 
 
-def parse(text: str) -> list[Node]:
-    """The root of each document in the text."""
+def parse(text: str, most_items: int = limits.VALUES) -> list[Node]:
+    """The root of each document in the text. `most_items` limits each list and mapping."""
     if len(text) > limits.FILE_BYTES:
         raise ReadError(f"The text is over the limit of {limits.FILE_BYTES >> 20} MB. Split it.")
     try:
-        return _Builder(text, is_json(text)).roots()
+        return _Builder(text, is_json(text), most_items).roots()
     except yaml.MarkedYAMLError as error:
         where = position(text, error.problem_mark.index if error.problem_mark else 0)
         raise ReadError(_explain(error, text, where), where) from None
@@ -145,8 +161,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str, where: Position) -> str:
 
 
 class _Builder:
-    def __init__(self, text: str, from_json: bool) -> None:
-        self.text, self.from_json = text, from_json
+    def __init__(self, text: str, from_json: bool, most_items: int) -> None:
+        self.text, self.from_json, self.most_items = text, from_json, most_items
         if from_json:
             text = _JSON_ONLY.sub(lambda found: "x" * len(found[0]), text).replace("\t", " ")
         self.next_event: Callable[[], Any] = yaml.CSafeLoader(text).get_event
@@ -180,7 +196,7 @@ class _Builder:
             raise self.refuse(f"The file expands to over {limits.VALUES:,} values.", event)
         return node
 
-    def reach(self, depth: int, event: Any) -> None:
+    def require_depth(self, depth: int, event: Any) -> None:
         if depth > limits.NESTING:
             raise self.refuse(f"Values are nested over {limits.NESTING} levels deep.", event)
         self.deepest = max(self.deepest, depth)
@@ -192,7 +208,7 @@ class _Builder:
         self.values += values
         self.characters += characters
         self.aliased += characters
-        self.reach(depth + height, event)
+        self.require_depth(depth + height, event)
         if self.aliased > limits.ALIASED_CHARACTERS:
             raise self.refuse(
                 f"Aliases expand to over {limits.ALIASED_CHARACTERS >> 20} MB.", event
@@ -215,7 +231,7 @@ class _Builder:
         return Node(value, start, end, event.style or "")
 
     def collection(self, opening: Any, depth: int) -> Node:
-        self.reach(depth + 1, opening)
+        self.require_depth(depth + 1, opening)
         node = Node(None, opening.start_mark.index, 0, "flow" if opening.flow_style else "block")
         is_mapping = type(opening) is yaml.MappingStartEvent
         event: Any
@@ -224,6 +240,8 @@ class _Builder:
                 node.keys.append(self.key(event))
                 event = self.next_event()
             node.children.append(self.node(event, depth + 1))
+            if len(node.children) > self.most_items:
+                raise self.refuse(f"This has over {self.most_items:,} entries.", opening)
         node.end = event.end_mark.index if opening.flow_style else node.children[-1].end
         node.value = _mapping(node) if is_mapping else [child.value for child in node.children]
         return node

@@ -30,6 +30,7 @@ class AuditAction(StrEnum):
     REVIEW_APPROVED = "review.approved"
     REVIEW_REJECTED = "review.rejected"
     REVIEW_WITHDRAWN = "review.withdrawn"
+    REVIEW_REOPENED = "review.reopened"
     CASE_JUDGED = "review.case_judged"
     DEPLOY_STARTED = "deploy.started"
     DEPLOY_RESUMED = "deploy.resumed"

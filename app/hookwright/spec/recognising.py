@@ -1,0 +1,61 @@
+"""Decides what a file met in a folder or a zip is to us. Most are about something else."""
+
+import re
+from typing import Literal
+
+from hookwright.spec.events import EVENTS_BY_NAME
+from hookwright.spec.project import is_project_path
+from hookwright.spec.spelling import fold
+
+Role = Literal["hooks", "suite", "project"]
+
+HOOK_SUFFIXES = (".yaml", ".yml", ".json")
+SUITE_SUFFIXES = (".test.yaml", ".test.yml")
+
+_EVENTS = "|".join(map(fold, EVENTS_BY_NAME))
+_EXACT_EVENTS = "|".join(EVENTS_BY_NAME)
+_KEY_END = r"""["']?\s*:"""
+# Every file that the reader accepts has one of these, so the rest need not be parsed.
+_WORDS_OF_EVERY_DIALECT = re.compile(
+    rf"azuresre|extendedagent|agentconfiguration|globalhook|hookv2|(?:hook(?:s|body|type)?|{_EVENTS}"
+    rf"|eventtype|instructions|systemprompt|triggerpoint|allow|ask|deny){_KEY_END}"
+)
+_SIGNS_OF_OURS = re.compile(
+    rf"""azuresre\.ai/v|globalhook|hookv2|extendedagent|tooluse{_KEY_END}"""
+    rf"""|eventtype{_KEY_END}\s*["']?(?:{_EVENTS})\b|\$arguments"""
+    rf"""|maxrejections{_KEY_END}|failmode{_KEY_END}"""
+)
+_EVENT_AS_KEY = re.compile(rf"\b(?:{_EXACT_EVENTS}){_KEY_END}")
+_POLICY_FILE_NAME = re.compile(r"(?:^|/)(?:tool-)?(?:permissions|access-policy)\.\w+$")
+_SUITE_KEY_AT_TOP = re.compile(rf"""(?im)^\{{?["']?(?:cases?|hooks){_KEY_END}""")
+_CASE_KEYS = [
+    re.compile(rf"(?i)\b(?:{keys}){_KEY_END}") for keys in ("expect", "answer|tool|replies")
+]
+_ANOTHER_TOOLS_SUITE = re.compile(r"(?m)^(?:scenarios|templates|rule_files)\s*:")
+
+
+def role_by_name(path: str) -> Role | None:
+    if is_project_path(path):
+        return "project"
+    if path.lower().endswith(SUITE_SUFFIXES):
+        return "suite"
+    return "hooks" if path.lower().endswith(HOOK_SUFFIXES) else None
+
+
+def is_worth_reading(text: str) -> bool:
+    return bool(_WORDS_OF_EVERY_DIALECT.search(fold(text)))
+
+
+def is_meant_as_ours(path: str, text: str) -> bool:
+    """For a file that cannot be parsed: enough to tell a broken hook from a Helm template."""
+    folded = fold(text)
+    if _POLICY_FILE_NAME.search(path.lower()):
+        return bool(re.search(rf"(?:allow|ask|deny){_KEY_END}", folded))
+    return bool(_SIGNS_OF_OURS.search(folded) or _EVENT_AS_KEY.search(text))
+
+
+def is_our_suite(text: str) -> bool:
+    """Artillery, helm-unittest and promtool also name their files *.test.yaml."""
+    if _ANOTHER_TOOLS_SUITE.search(text):
+        return False
+    return bool(_SUITE_KEY_AT_TOP.search(text)) or all(key.search(text) for key in _CASE_KEYS)
