@@ -154,7 +154,7 @@ def test_an_unsupported_shebang_is_reported(script, severity):
     ids=["nested", "unclosed", "doubling text", "doubling calls"],
 )  # fmt: skip
 def test_a_script_that_is_too_intricate_gets_no_claims(script):
-    assert rules(bash(script)) == []
+    assert set(rules(bash(script))) <= {"not-analysed"}
 
 
 SAMPLES = [*SOUND.values(), *(rule.bad for rule in RULES.values())]

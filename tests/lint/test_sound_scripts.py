@@ -193,7 +193,7 @@ SOUND = {
     """),
     "and-or chains": bash("""
         command -v jq >/dev/null || { echo "jq is missing" >&2; exit 1; }
-        jq -e .tool_succeeded >/dev/null && echo '{"ok": true}' ||
+        jq -e .tool_result >/dev/null && echo '{"ok": true}' ||
           echo '{"ok": false, "reason": "It failed."}'
     """),
     "an audit that needs a program": bash("""

@@ -52,7 +52,8 @@ def can_object(hook: Hook) -> bool | None:
         return True
     has_unknown_ending = any(ending.code is None for ending in facts.endings)
     has_unknown_output = any(output.may_be_any_reply for output in facts.outputs)
-    if facts.unread or facts.syntax_error or has_unknown_ending or has_unknown_output:
+    is_unread = facts.given_up or facts.unread or facts.syntax_error
+    if is_unread or has_unknown_ending or has_unknown_output:
         return None
     return False
 

@@ -3,143 +3,197 @@
 import re
 from dataclasses import replace
 from functools import partial
+from typing import assert_never
 
-from hookwright.lint.facts.bash_commands import Commands, Io
+from hookwright.lint.facts.bash_commands import BashCommands, Streams
+from hookwright.lint.facts.flow import FailureTest
 from hookwright.lint.facts.model import Comparison, Mention
 from hookwright.lint.facts.programs import is_test
-from hookwright.lint.facts.shell_syntax import Chain, Command, Parser, Pipeline
-from hookwright.lint.facts.shell_words import Substitution
 from hookwright.lint.facts.values import UNKNOWN, Dynamic, Values, blurred, only, text_of
+from hookwright.shell.syntax import (
+    Block,
+    CaseCommand,
+    Chain,
+    Command,
+    FunctionDefinition,
+    GroupCommand,
+    IfCommand,
+    LoopCommand,
+    Pipeline,
+    SimpleCommand,
+    Substitution,
+)
 
-_STATUS = re.compile(r"\$\?|PIPESTATUS|lastpipe|\bexit *$", re.MULTILINE)
+_READS_STATUS = re.compile(r"\$\?|PIPESTATUS|lastpipe|\bexit *$", re.MULTILINE)
 
 
-class Bash(Commands):
-    def run(self) -> None:
-        script = Parser(self.text).commands()
-        self.block(script, Io())
+class BashScript(BashCommands):
+    def run(self, script: Block) -> None:
+        self.block(script, Streams())
+        if not script or not self.flow.state.is_live or self.is_trapped:
+            return
         # A script exits with the status of its last command.
-        if script and self.flow.state.is_live and not self.is_trapped:
-            last = script[-1]
-            if all(p.joint != "||" for p in last) and (test := self.failing_test(last[0])):
-                self.flow.perhaps(partial(self.flow.exit, test.at, 1, "last test"))
+        last = script[-1]
+        has_fallback = any(pipeline.joint == "||" for pipeline in last)
+        if not has_fallback and (test := self.failing_test(last[0])):
+            self.flow.perhaps(partial(self.flow.exit, test.at, 1, "last test"))
 
-    def block(self, chains: list[Chain], io: Io) -> None:
-        for chain, following in zip(chains, [*chains[1:], None], strict=False):
+    def block(self, block: Block, streams: Streams) -> None:
+        for chain in block:
             earlier = len(self.flow.subshell_rejections)
-            self.chain(chain, io)
-            is_piped_loop = len(chain) == 1 and [c.kind for c in chain[0].commands[1:][-1:]] == [
-                "loop"
-            ]
-            # Unless the loop's status ends the script or is looked at, it is lost.
-            if (
-                is_piped_loop
-                and following
-                and not self.exits_on_error
-                and not _STATUS.search(self.text)
-            ):
+            self.chain(chain, streams)
+            if chain is not block[-1] and _is_piped_loop(chain) and self.ignores_status():
                 self.flow.facts.swallowed_exits += self.flow.subshell_rejections[earlier:]
 
-    def chain(self, chain: Chain, io: Io) -> None:
+    def ignores_status(self) -> bool:
+        return not self.exits_on_error and not _READS_STATUS.search(self.text)
+
+    def chain(self, chain: Chain, streams: Streams) -> FailureTest | None:
         first, *rest = chain
-        self.pipeline(first, replace(io, is_tested=True) if rest else io)
         if not rest:
-            if self.exits_on_error and not io.is_tested and (test := self.failing_test(first)):
+            asked = self.pipeline(first, streams)
+            if self.exits_on_error and not streams.is_tested and (test := self.failing_test(first)):
                 self.flow.facts.fragile.append(test)
-            return
+            return asked
+        asked = self.pipeline(first, replace(streams, is_tested=True))
+        was_handling_error = self.flow.in_error_handler
         # After anything but a test, `||` handles an error rather than a finding.
-        before = self.flow.in_error_handler
-        is_probe = (
-            self.failing_test(first) or first.is_negated or first.commands[0].kind != "simple"
-        )
-        self.flow.in_error_handler |= rest[0].joint == "||" and not is_probe
+        self.flow.in_error_handler |= rest[0].joint == "||" and not self.is_question(first)
         joints = [pipeline.joint for pipeline in rest]
         if joints[-1] == "||" and set(joints[:-1]) == {"&&"}:
-            self.flow.branches(
-                [partial(self.chain, rest[:-1], io), partial(self.chain, rest[-1:], io)]
-            )
+            then = partial(self.chain, rest[:-1], streams)
+            self.flow.choose(asked, then, partial(self.chain, rest[-1:], streams))
+        elif joints[0] == "&&":
+            self.flow.choose(asked, partial(self.chain, rest, streams), None)
         else:
-            self.flow.perhaps(partial(self.chain, rest, io))
-        self.flow.in_error_handler = before
+            self.flow.choose(asked, None, partial(self.chain, rest, streams))
+        self.flow.in_error_handler = was_handling_error
+        needs_failure = asked and asked.failed_when and set(joints) == {"&&"}
+        return asked if needs_failure else None
+
+    def is_question(self, pipeline: Pipeline) -> bool:
+        is_compound = not isinstance(pipeline.commands[0], SimpleCommand)
+        return is_compound or pipeline.is_negated or bool(self.failing_test(pipeline))
 
     def failing_test(self, pipeline: Pipeline) -> Mention | None:
         """The test whose plain "no" becomes this pipeline's status."""
-        commands = pipeline.commands if self.has_pipefail else pipeline.commands[-1:]
-        for command in commands if not pipeline.is_negated else ():
-            name, *arguments = [word.literal for word in command.words] or [""]
-            if command.kind != "simple":
+        if pipeline.is_negated:
+            return None
+        for command in pipeline.commands if self.has_pipefail else pipeline.commands[-1:]:
+            if not isinstance(command, SimpleCommand):
                 continue
-            if is_test(name, arguments) or (name == "((" and "++" in command.words[0].source):
+            if not command.words:
+                source = _assigned_pipeline(command)
+                return self.failing_test(source) if source else None
+            name, *arguments = [word.literal for word in command.words]
+            counts_up = name == "((" and "++" in command.words[1].source
+            if counts_up or is_test(name, arguments):
                 return Mention(self.at(command.start), name)
-            parts = command.words[0].parts if name.endswith("=") and not arguments else []
-            for body in (part.body for part in parts if isinstance(part, Substitution)):
-                if body and len(body[-1]) == 1:
-                    return self.failing_test(body[-1][0])
         return None
 
-    def pipeline(self, pipeline: Pipeline, io: Io) -> None:
+    def pipeline(self, pipeline: Pipeline, streams: Streams) -> FailureTest | None:
         *feeders, last = pipeline.commands
-        io = replace(io, is_tested=True) if pipeline.is_negated else io
+        if pipeline.is_negated:
+            streams = replace(streams, is_tested=True)
         for command in feeders:
-            io = replace(io, stdin=self.captured(partial(self.command, command), io))
-        if feeders and last.kind != "simple":
-            self.flow.scope("subshell", partial(self.command, last, io))
-            self.flow.out_of_sight(self.at(last.start))  # its exit status is lost to us
-        else:
-            self.command(last, io)
+            streams = replace(streams, stdin=self.captured(partial(self.command, command), streams))
+        if feeders and not isinstance(last, SimpleCommand):
+            self.flow.scope("subshell", partial(self.command, last, streams))
+            self.flow.out_of_sight(self.at(last.start))  # Its exit status is not followed.
+            return None
+        asked = self.command(last, streams)
+        return asked.negated() if asked and pipeline.is_negated else asked
 
-    def command(self, command: Command, io: Io) -> None:
+    def command(self, command: Command, streams: Streams) -> FailureTest | None:
         self.flow.spend(4)
-        io = self.redirected(command, io)
-        if command.kind == "simple":
-            self.simple(command, io)
-        elif command.kind == "if":
-            self.conditional(command.arms, io)
-        elif command.kind == "case":
-            self.case(command, io)
-        elif command.kind == "function":
-            self.functions[command.words[0].literal] = command
-        elif command.kind == "loop":
-            self.loop(command, io)
-        elif command.kind == "subshell":
-            self.flow.scope("subshell", partial(self.block, command.arms[0][1], io))
-        else:
-            self.block(command.arms[0][1], io)
+        streams = self.redirected(command, streams)
+        match command:
+            case SimpleCommand():
+                return self.simple(command, streams)
+            case IfCommand():
+                self.conditional(command.arms, command.otherwise, streams)
+            case CaseCommand():
+                self.case(command, streams)
+            case FunctionDefinition():
+                self.functions[command.name] = command
+            case LoopCommand():
+                self.loop(command, streams)
+            case GroupCommand(is_subshell=True):
+                self.flow.scope("subshell", partial(self.block, command.body, streams))
+            case GroupCommand():
+                self.block(command.body, streams)
+            case _:
+                assert_never(command)
+        return None
 
-    def conditional(self, arms: list[tuple[list[Chain], list[Chain]]], io: Io) -> None:
-        (condition, body), *rest = arms
-        self.block(condition, replace(io, is_tested=True))
-        if rest:
-            self.flow.branches([partial(self.block, body, io), partial(self.conditional, rest, io)])
-        else:
-            self.block(body, io)
+    def conditional(
+        self, arms: list[tuple[Block, Block]], otherwise: Block, streams: Streams
+    ) -> None:
+        if not arms:
+            self.block(otherwise, streams)
+            return
+        (condition, body), *later_arms = arms
+        asked = None
+        for chain in condition:
+            asked = self.chain(chain, replace(streams, is_tested=True))
+        self.flow.choose(
+            asked,
+            partial(self.block, body, streams),
+            partial(self.conditional, later_arms, otherwise, streams),
+        )
 
-    def case(self, command: Command, io: Io) -> None:
-        subject = only(self.value(command.words[0], io))
-        names = [tuple(text_of(self.value(p, io)) for p in arm) for arm in command.patterns]
-        for words, candidates in zip(command.patterns, names, strict=True):
-            if isinstance(subject, Dynamic) and all(map(str.isidentifier, candidates)):
-                found = Comparison(self.at(words[0].start), subject, "equals", candidates)
-                self.flow.facts.comparisons.append(found)
-        bodies = [body for _, body in command.arms] + ([] if ("*",) in names else [[]])
-        self.flow.branches(partial(self.block, body, io) for body in bodies)
+    def case(self, command: CaseCommand, streams: Streams) -> None:
+        subject = only(self.value(command.subject, streams))
+        arms, has_default = [], False
+        for patterns, body in command.arms:
+            at = self.at(patterns[0].start)
+            names = tuple(text_of(self.value(pattern, streams)) for pattern in patterns)
+            has_default |= names == ("*",)
+            if isinstance(subject, Dynamic) and all(map(str.isidentifier, names)):
+                self.flow.facts.comparisons.append(Comparison(at, subject, "equals", names))
+            asked = FailureTest.of_comparison(at, subject, "|".join(names))
+            arms.append(self.flow.assuming(asked, True, partial(self.block, body, streams)))
+        self.flow.branches(arms if has_default else [*arms, None])
 
-    def loop(self, command: Command, io: Io) -> None:
-        condition, body = command.arms[0]
-        for word in command.words:
-            self.value(word, io)
+    def loop(self, command: LoopCommand, streams: Streams) -> None:
+        for item in command.items:
+            self.value(item, streams)
         variables = self.flow.variables
         variables.update({name: blurred(values) for name, values in variables.items()})
-        variables.update({word.literal: UNKNOWN for word in command.words[:1]})
-        self.block(condition, replace(io, is_tested=True))
-        self.flow.scope("loop", partial(self.flow.perhaps, partial(self.block, body, io)))
+        variables[command.variable] = UNKNOWN
+        self.block(command.condition, replace(streams, is_tested=True))
+        body = partial(self.block, command.body, streams)
+        self.flow.scope("loop", partial(self.flow.perhaps, body))
 
-    def enter(self, function: Command, arguments: list[Values], io: Io) -> None:
-        body = function.arms[0][1]
-        inside = [chain for _, chains in body[0][0].commands[0].arms for chain in chains]
-        if any(chain[1:] or chain[0].commands[0].kind != "simple" for chain in inside):
-            # We do not work out conditions, so a constant could reach a branch that it never does.
+    def enter(
+        self, function: FunctionDefinition, arguments: list[Values], streams: Streams
+    ) -> None:
+        if _makes_choices(function):
+            # Conditions are not worked out, so a constant could reach a branch that it never does.
             arguments = [blurred(argument) for argument in arguments]
         self.frames.append((function, arguments))
-        self.flow.scope("function", partial(self.block, body, io))
+        self.flow.scope("function", partial(self.command, function.body, streams))
         self.frames.pop()
+
+
+def _is_piped_loop(chain: Chain) -> bool:
+    *feeders, last = chain[0].commands
+    return len(chain) == 1 and bool(feeders) and isinstance(last, LoopCommand)
+
+
+def _assigned_pipeline(command: SimpleCommand) -> Pipeline | None:
+    """The pipeline whose status `name=$(...)` takes."""
+    parts = command.assignments[-1].value.parts if command.assignments else []
+    for part in parts:
+        if isinstance(part, Substitution) and part.body and len(part.body[-1]) == 1:
+            return part.body[-1][0]
+    return None
+
+
+def _makes_choices(function: FunctionDefinition) -> bool:
+    if not isinstance(function.body, GroupCommand):
+        return True
+    return any(
+        len(chain) > 1 or not isinstance(chain[0].commands[0], SimpleCommand)
+        for chain in function.body.body
+    )

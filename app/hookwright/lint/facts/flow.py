@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from hookwright.lint.facts.json_text import printed
 from hookwright.lint.facts.model import Ending, Facts, Mention, Output, PrintedReply, Stream
@@ -22,19 +22,49 @@ Arm = Callable[[], object]
 Scope = Literal["function", "loop", "subshell"]
 
 _MOST_WORK = 400_000
+_START = Position(1, 1)
 
 
-class TooIntricateError(Exception):
+class CannotFollowError(Exception):
     """The script is beyond this reader, which then claims nothing about it."""
+
+    def __init__(self, reason: str, at: Position = _START) -> None:
+        super().__init__(reason)
+        self.mention = Mention(at, reason)
+
+
+class FailureTest(NamedTuple):
+    """A condition on `tool_succeeded`."""
+
+    at: Position
+    failed_when: bool  # the outcome that it has only after the tool has failed
+
+    @classmethod
+    def of(cls, at: Position, value: object) -> "FailureTest | None":
+        if isinstance(value, Dynamic) and value.failed_when is not None:
+            return cls(at, value.failed_when)
+        return None
+
+    @classmethod
+    def of_comparison(cls, at: Position, value: object, wanted: str) -> "FailureTest | None":
+        """For a test of whether the value equals this text."""
+        test = cls.of(at, value)
+        if test is None or wanted.lower() not in ("true", "false"):
+            return None
+        return test if wanted.lower() == "true" else test.negated()
+
+    def negated(self) -> "FailureTest":
+        return FailureTest(self.at, not self.failed_when)
 
 
 @dataclass
 class _State:
     variables: dict[str, Values] = field(default_factory=dict)
-    surely: frozenset[Output] = frozenset()
+    surely: frozenset[Output] = frozenset()  # printed on every way here, and `maybe` on some
     maybe: frozenset[Output] = frozenset()
     unanswered: frozenset[Output] = frozenset()  # replies with no way out since
     stdin_is_spent: bool = False
+    failure_test: Position | None = None  # set where only a failed tool leads here
     is_live: bool = True
 
 
@@ -49,6 +79,8 @@ def _merge(states: list[_State]) -> _State:
         merged.maybe |= other.maybe
         merged.unanswered |= other.unanswered
         merged.stdin_is_spent &= other.stdin_is_spent
+        if other.failure_test is None:
+            merged.failure_test = None
     return merged
 
 
@@ -56,7 +88,9 @@ class Flow:
     def __init__(self) -> None:
         self.facts, self.state = Facts(), _State()
         self.scopes: list[tuple[Scope, list[_State]]] = []
-        self.ways_out = self.work = 0
+        self.ways_out = 0  # how many exits, returns and breaks have been met
+        self.work = 0
+        self.open_branches = 0
         self.in_error_handler = False
         self.first_uses: dict[str, str] = {}  # each file, with the mode it was first opened in
         self.subshell_rejections: list[Position] = []
@@ -65,25 +99,56 @@ class Flow:
     def variables(self) -> dict[str, Values]:
         return self.state.variables
 
+    @property
+    def is_conditional(self) -> bool:
+        """Whether what is being followed holds for only some runs, or only in a subshell."""
+        return self.open_branches > 0 or any(kind == "subshell" for kind, _ in self.scopes)
+
     def spend(self, work: int = 1) -> None:
         self.work += work
         if self.work > _MOST_WORK:
-            raise TooIntricateError
+            raise CannotFollowError("it has too many steps and branches")
 
-    def branches(self, arms: Iterable[Arm]) -> None:
-        """Exactly one of the arms runs."""
+    def branches(self, arms: Iterable[Arm | None]) -> None:
+        """Exactly one of the arms runs. None is an arm that does nothing."""
         before, ways_out, ends = self.state, self.ways_out, []
+        self.open_branches += 1
         for arm in arms:
             self.spend((len(before.variables) + len(before.maybe)) // 8)
             self.state = replace(before, variables=dict(before.variables), unanswered=frozenset())
-            arm()
+            if arm:
+                arm()
             ends.append(self.state)
+        self.open_branches -= 1
         self.state = _merge(ends or [before])
         if self.ways_out == ways_out:
             self.state.unanswered |= before.unanswered
 
     def perhaps(self, arm: Arm) -> None:
-        self.branches([arm, lambda: None])
+        self.branches([arm, None])
+
+    def choose(self, test: FailureTest | None, then: Arm | None, otherwise: Arm | None) -> None:
+        self.branches([self.assuming(test, True, then), self.assuming(test, False, otherwise)])
+
+    def assuming(self, test: FailureTest | None, outcome: bool, arm: Arm | None) -> Arm | None:
+        """The arm that runs when the test has this outcome."""
+        if test is None or test.failed_when != outcome:
+            return arm
+
+        def after_failure() -> None:
+            self.state.failure_test = test.at
+            if arm:
+                arm()
+
+        return after_failure
+
+    def note_effect(self) -> None:
+        """The script rejects or adds context here."""
+        if self.state.is_live and self.state.failure_test:
+            self.facts.failure_branches.append(self.state.failure_test)
+
+    def skip(self, at: Position, what: str) -> None:
+        self.facts.unread.append(Mention(at, what))
 
     def scope(self, kind: Scope, body: Arm) -> None:
         self.scopes.append((kind, []))
@@ -104,9 +169,8 @@ class Flow:
 
     def say(self, at: Position, stream: Stream, values: Values) -> None:
         """An `Object` among the values is printed as JSON."""
-        if replies := tuple(
-            PrintedReply.of(value) for value in values if isinstance(value, Object)
-        ):
+        replies = tuple(PrintedReply.of(value) for value in values if isinstance(value, Object))
+        if replies:
             self.emit(Output(at, stream, Dynamic(), replies))
         else:
             self.emit(printed(at, stream, Dynamic(text_of(values), quotes_of(values))))
@@ -118,6 +182,8 @@ class Flow:
             self.facts.dead_rejections += [r.at for r in output.replies if r.rejects]
             return
         self.facts.outputs.append(output)
+        if any(reply.has_effect for reply in output.replies):
+            self.note_effect()
         state.surely |= {output}
         state.maybe |= {output}
         if output.replies and output.stream == "stdout":
@@ -132,10 +198,14 @@ class Flow:
         self.ways_out += 1
 
     def exit(self, at: Position, code: Any, cause: Literal["exit", "last test"] = "exit") -> None:
+        if code == 2:
+            self.note_effect()
         if self.leave("subshell"):
-            self.subshell_rejections += [at] if code == 2 else []
+            if code == 2:
+                self.subshell_rejections.append(at)
             return
-        state, number = self.state, int(code) if isinstance(code, int) else None
+        state = self.state
+        number = int(code) if isinstance(code, int) else None
         if state.is_live:
             why = "error handler" if self.in_error_handler else cause
             self.facts.endings.append(Ending(at, number, state.surely, state.maybe, why))
@@ -158,7 +228,7 @@ class Flow:
     def finish(self) -> Facts:
         facts, state = self.facts, self.state
         if state.is_live:
-            facts.endings.append(Ending(Position(1, 1), 0, state.surely, state.maybe, "end"))
+            facts.endings.append(Ending(_START, 0, state.surely, state.maybe, "end"))
         reached = {at for at, _ in facts.rejections}
         facts.dead_rejections = [at for at in facts.dead_rejections if at not in reached]
         return facts

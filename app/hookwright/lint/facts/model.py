@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from hookwright.lint.facts.values import HOLE, Dynamic, Object, Values
 from hookwright.spec.tree import Position
 
-Stream = Literal["stdout", "stderr"]
+Stream = Literal["stdout", "stderr", "redirected"]  # the last is a file, after `exec >file`
 Relation = Literal["equals", "contains"]
 PERMISSION = "hookSpecificOutput.permissionDecision"
 ADDED_CONTEXT = "hookSpecificOutput.additionalContext"
@@ -30,8 +30,11 @@ class PrintedReply:
     def of(cls, top: Object) -> "PrintedReply":
         entries, is_open = dict(top.entries), top.is_open
         for inner in top.entries.get("hookSpecificOutput", ()):
-            is_open |= not isinstance(inner, Object) or inner.is_open
-            for key, values in inner.entries.items() if isinstance(inner, Object) else ():
+            if not isinstance(inner, Object):
+                is_open = True
+                continue
+            is_open |= inner.is_open
+            for key, values in inner.entries.items():
                 entries[f"hookSpecificOutput.{key}"] = values
         return cls(top.at, entries, is_open)
 
@@ -50,6 +53,10 @@ class PrintedReply:
     def may_reject(self) -> bool:
         verdicts = (*self.get("ok"), *self.get("decision"))
         return self.rejects or any(isinstance(value, Dynamic) for value in verdicts)
+
+    @property
+    def has_effect(self) -> bool:
+        return self.rejects or ADDED_CONTEXT in self.entries
 
     @property
     def may_ask(self) -> bool:
@@ -111,11 +118,13 @@ class Pattern(NamedTuple):
 @dataclass(eq=False)
 class Facts:
     syntax_error: Mention | None = None
-    unread: list[Mention] = field(default_factory=list)  # what could not be followed, and why
+    given_up: Mention | None = None  # why nothing at all is known of the script
+    unread: list[Mention] = field(default_factory=list)  # what could not be followed
     outputs: list[Output] = field(default_factory=list)
     endings: list[Ending] = field(default_factory=list)
     doubled: list[tuple[Output, Output]] = field(default_factory=list)  # a reply, then another
     dead_rejections: list[Position] = field(default_factory=list)
+    failure_branches: list[Position] = field(default_factory=list)  # that act on a failed tool
     swallowed_exits: list[Position] = field(default_factory=list)  # each an exit 2
     comparisons: list[Comparison] = field(default_factory=list)
     patterns: list[Pattern] = field(default_factory=list)  # what may be used as a regex

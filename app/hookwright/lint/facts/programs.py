@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from hookwright.lint.facts import jq
-from hookwright.lint.facts.flow import Flow
+from hookwright.lint.facts.flow import FailureTest, Flow
 from hookwright.lint.facts.model import Comparison, Mention, Pattern
-from hookwright.lint.facts.python import Python
+from hookwright.lint.facts.python import PythonScript
 from hookwright.lint.facts.python_values import filled
 from hookwright.lint.facts.values import (
     HOLE,
@@ -38,6 +38,7 @@ class Invocation:
     arguments: list[Values]
     piped: Values | None  # None where stdin is the script's own
     has_heredoc: bool
+    failure_test: FailureTest | None = None  # set where its status tells whether the tool failed
 
     def has_flag(self, letter: str) -> bool:
         return any(
@@ -55,8 +56,9 @@ class Invocation:
 
 def is_test(name: str, arguments: list[str]) -> bool:
     """Whether the command answers no by failing."""
-    is_jq_test = name == "jq" and any(re.fullmatch(r"-[a-z]*e[a-z]*", a) for a in arguments)
-    return is_jq_test or name in (*GREPS, "[", "[[", "test")
+    if name == "jq":
+        return any(re.fullmatch(r"-[a-z]*e[a-z]*|--exit-status", each) for each in arguments)
+    return name in (*GREPS, "[", "[[", "test")
 
 
 def echo(call: Invocation) -> Values:
@@ -69,7 +71,8 @@ def echo(call: Invocation) -> Values:
 def printf(call: Invocation) -> Values:
     template = text_of(call.arguments[0]) if call.arguments else HOLE
     if template == "-v":
-        call.flow.variables[text_of([*call.arguments, UNKNOWN][1])] = UNKNOWN
+        for name in call.arguments[1:2]:
+            call.flow.variables[text_of(name)] = UNKNOWN
         return SILENT
     template = template.removesuffix("\\n").replace("\\n", "\n")
     if template == "%s" and len(call.arguments) == 2:
@@ -103,24 +106,37 @@ def grep(call: Invocation) -> Values:
         subject = only(call.stdin())
         if isinstance(subject, Dynamic):
             call.flow.facts.comparisons.append(Comparison(call.at, subject, "contains", UNKNOWN))
+        wanted = text_of(call.operands()[0]).strip("^$")
+        if not call.has_flag("v"):
+            call.failure_test = FailureTest.of_comparison(call.at, subject, wanted)
     return SILENT if call.has_flag("q") else UNKNOWN
 
 
 def run_jq(call: Invocation) -> Values:
-    operands, skip = [], 0
-    for text in map(text_of, call.arguments):
-        if not skip and not text.startswith("-"):
-            operands.append(text)
-        skip = skip - 1 if skip else _JQ_OPTIONS.get(text, 0)
-    program, *files = operands or ["."]
+    arguments = list(map(text_of, call.arguments))
+    program, *files = _jq_operands(arguments) or ["."]
     has_input = not (files or call.has_flag("n") or ("--null-input",) in call.arguments)
     source = call.stdin() if has_input else UNKNOWN
     is_context = source == (STDIN,) and not call.has_flag("[sRf]")
     if is_context:
         call.flow.facts.context_keys += [Mention(call.at, key) for key in jq.root_keys(program)]
+    if is_context and is_test("jq", arguments):
+        call.failure_test = jq.failure_test(program, call.at)
     if found := jq.built(program, call.at):
         return (found,)
-    return jq.selected(program) if is_context and call.has_flag("r") else UNKNOWN
+    return jq.selected(program, is_raw=call.has_flag("r")) if is_context else UNKNOWN
+
+
+def _jq_operands(arguments: list[str]) -> list[str]:
+    operands, values_to_skip = [], 0
+    for argument in arguments:
+        if values_to_skip:
+            values_to_skip -= 1
+        elif argument.startswith("-"):
+            values_to_skip = _JQ_OPTIONS.get(argument, 0)
+        else:
+            operands.append(argument)
+    return operands
 
 
 def python(call: Invocation) -> Values:
@@ -129,7 +145,7 @@ def python(call: Invocation) -> Values:
     if call.has_heredoc and texts in ([], ["-"]) and "sys.stdin" in text_of(call.piped or UNKNOWN):
         facts.empty_reads.append(Mention(call.at, "the here-document has taken its place"))
     if texts[:1] == ["-c"] and texts[1:]:
-        reader = Python(texts[1], Flow())
+        reader = PythonScript(texts[1], Flow())
         reader.stdin = call.stdin() if "sys.stdin" in texts[1] else UNKNOWN
         with suppress(SyntaxError):
             reader.run(ast.parse(texts[1]))
@@ -145,16 +161,26 @@ def sleep(call: Invocation) -> Values:
 
 
 def test(call: Invocation) -> Values:
-    for left, operator, right in zip(*(call.arguments[n:] for n in range(3)), strict=False):
+    words, comparisons = call.arguments, call.flow.facts.comparisons
+    for left, operator, right in zip(words, words[1:], words[2:], strict=False):
         subject, wanted = only(left), text_of(right)
-        if text_of(operator) in ("=", "==", "!=") and isinstance(subject, Dynamic):
-            if re.fullmatch(r"\w+", wanted):
-                call.flow.facts.comparisons.append(Comparison(call.at, subject, "equals", right))
-            elif wanted.startswith("*") and wanted.endswith("*"):
-                call.flow.facts.comparisons.append(
-                    Comparison(call.at, subject, "contains", UNKNOWN)
-                )
+        if text_of(operator) not in ("=", "==", "!=") or not isinstance(subject, Dynamic):
+            continue
+        if re.fullmatch(r"\w+", wanted):
+            comparisons.append(Comparison(call.at, subject, "equals", right))
+        elif wanted.startswith("*") and wanted.endswith("*"):
+            comparisons.append(Comparison(call.at, subject, "contains", UNKNOWN))
+        if asked := FailureTest.of_comparison(call.at, subject, wanted):
+            asked = asked.negated() if operator == ("!=",) else asked
+            call.failure_test = asked if _decides_alone(asked, words) else None
     return SILENT
+
+
+def _decides_alone(asked: FailureTest, words: list[Values]) -> bool:
+    """Whether the comparison's outcome still shows in the whole test's."""
+    operators = set(map(text_of, words))
+    weakening = {"!", "||", "-o"} if asked.failed_when else {"!", "&&", "-a"}
+    return not operators & weakening
 
 
 PROGRAMS = {

@@ -4,16 +4,17 @@ import ast
 import re
 from functools import partial
 
-from hookwright.lint.facts.flow import Flow
+from hookwright.lint.facts.flow import FailureTest, Flow
 from hookwright.lint.facts.model import Mention
-from hookwright.lint.facts.python_calls import Calls
+from hookwright.lint.facts.python_calls import PythonCalls
 from hookwright.lint.facts.python_values import Dotted
 from hookwright.lint.facts.values import UNKNOWN, Object, Values, blurred, either, joined, only
 
 _CHOICES = (ast.If, ast.IfExp, ast.Match, ast.BoolOp, ast.While)
+_PRINTS_OR_EXITS = re.compile(r"\b(?:print|exit|SystemExit)\(|\bsys\.stdout\b")
 
 
-class Python(Calls):
+class PythonScript(PythonCalls):
     def __init__(self, text: str, flow: Flow) -> None:
         super().__init__(text, flow)
         self.frames: list[tuple[ast.FunctionDef, list[Values] | None]] = []
@@ -22,6 +23,16 @@ class Python(Calls):
 
     def run(self, module: ast.Module) -> None:
         self.block(module.body)
+        if self.skipped_calls:
+            self.name_skipped_functions(module)
+
+    def name_skipped_functions(self, module: ast.Module) -> None:
+        """Those that were never entered, though they could give the verdict."""
+        for node in ast.walk(module):
+            if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                continue
+            if node not in self.surveys and may_give_verdict(ast.unparse(node)):
+                self.flow.skip(self.at(node), f"`{node.name}`, as calls to it are not followed")
 
     def block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
@@ -34,8 +45,8 @@ class Python(Calls):
             case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
                 self.block(node.body)
             case ast.If():
-                self.value(node.test)
-                flow.branches(partial(self.block, arm) for arm in (node.body, node.orelse))
+                asked = FailureTest.of(self.at(node.test), only(self.value(node.test)))
+                flow.choose(asked, partial(self.block, node.body), partial(self.block, node.orelse))
             case ast.For() | ast.While():
                 self.value(node.iter if isinstance(node, ast.For) else node.test)
                 self.forget_assignments(node)
@@ -51,7 +62,7 @@ class Python(Calls):
                     self.block(node.finalbody)
             case ast.Match():
                 self.value(node.subject)
-                flow.branches([*(partial(self.block, case.body) for case in node.cases), list])
+                flow.branches([*(partial(self.block, case.body) for case in node.cases), None])
             case _:
                 return False
         return True
@@ -163,7 +174,7 @@ class Python(Calls):
             self.surveys[function] = _survey(function)
         local, has_choices = self.surveys[function]
         if has_choices:
-            # We do not work out conditions, so a constant could reach a branch that it never does.
+            # Conditions are not worked out, so a constant could reach a branch that it never does.
             given = {name: blurred(values) for name, values in given.items()}
         flow.spend(len(local))
         outside = {name: flow.variables[name] for name in local if name in flow.variables}
@@ -178,6 +189,10 @@ class Python(Calls):
         for argument in call.args:
             self.loosen(argument)
         return either(*returned)
+
+
+def may_give_verdict(code: str) -> bool:
+    return bool(_PRINTS_OR_EXITS.search(code))
 
 
 def _survey(function: ast.FunctionDef) -> tuple[set[str], bool]:

@@ -2,12 +2,13 @@
 
 import ast
 import re
+from abc import abstractmethod
 from dataclasses import dataclass, replace
 
 from hookwright.lint.facts.flow import Flow
 from hookwright.lint.facts.json_text import parsed
 from hookwright.lint.facts.model import Mention, Output, PrintedReply, Stream
-from hookwright.lint.facts.python_values import Dotted, Expressions, filled
+from hookwright.lint.facts.python_values import Dotted, PythonExpressions, filled
 from hookwright.lint.facts.values import (
     CONTEXT,
     HOLE,
@@ -47,14 +48,15 @@ class Json:
     of: Values
 
 
-class Calls(Expressions):
+class PythonCalls(PythonExpressions):
     def __init__(self, text: str, flow: Flow) -> None:
         super().__init__(text, flow)
         self.own_names = set(re.findall(r"def +(\w+)", text))
+        self.skipped_calls: list[Position] = []  # of methods, decorated functions and the like
         self.stdin: Values | None = None  # set where the script is fed by a pipe
 
-    def enter(self, function: ast.FunctionDef, call: ast.Call, is_exit_code: bool) -> Values:
-        raise NotImplementedError
+    @abstractmethod
+    def enter(self, function: ast.FunctionDef, call: ast.Call, is_exit_code: bool) -> Values: ...
 
     def call(self, node: ast.Call) -> Values:
         if isinstance(node.func, ast.Attribute):
@@ -67,7 +69,10 @@ class Calls(Expressions):
         if isinstance(callee, ast.FunctionDef):
             return self.enter(callee, node, is_exit_code=False)
         if not isinstance(callee, Dotted) or callee.name in self.own_names:
+            self.skip_call(node)
+        elif callee.name in ("exec", "eval"):
             self.flow.out_of_sight(self.at(node))
+            self.flow.skip(self.at(node), f"what `{callee.name}` runs here")
         elif callee.name in _EXITS:
             self.exit(node)
         elif callee.name == "dict" and not node.args:
@@ -77,6 +82,10 @@ class Calls(Expressions):
             self.flow.facts.calls.append(Mention(self.at(node), callee.name))
             return self.library(node, callee.name)
         return UNKNOWN
+
+    def skip_call(self, node: ast.Call) -> None:
+        self.flow.out_of_sight(self.at(node))
+        self.skipped_calls.append(self.at(node))
 
     def library(self, node: ast.Call, name: str) -> Values:
         at, arguments = self.at(node), [self.value(argument) for argument in node.args]
@@ -139,7 +148,9 @@ class Calls(Expressions):
             return (dynamic,)
         if name in ("lower", "casefold"):
             return (replace(dynamic, text=HOLE, is_lowercase=True),)
-        if name in self.own_names or name in _PRINTING_METHODS:
+        if name in self.own_names:
+            self.skip_call(node)
+        elif name in _PRINTING_METHODS:
             self.flow.out_of_sight(self.at(node))
         if name in ("update", "setdefault", "pop") and isinstance(node.func, ast.Attribute):
             if isinstance(root := node.func.value, ast.Name):

@@ -2,11 +2,12 @@
 
 import ast
 import re
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import partial
 
-from hookwright.lint.facts.flow import Flow
-from hookwright.lint.facts.model import Comparison, Mention, Pattern, Relation
+from hookwright.lint.facts.flow import FailureTest, Flow
+from hookwright.lint.facts.model import Comparison, Mention, Pattern, PrintedReply, Relation
 from hookwright.lint.facts.values import (
     UNKNOWN,
     Dynamic,
@@ -31,16 +32,17 @@ class Dotted:
     name: str
 
 
-class Expressions:
+class PythonExpressions(ABC):
     def __init__(self, text: str, flow: Flow) -> None:
-        self.lines, self.flow = text.encode().splitlines(), flow
+        self.lines = text.encode().splitlines()
+        self.flow = flow
 
     def at(self, node: ast.expr | ast.stmt) -> Position:
         before = self.lines[node.lineno - 1][: node.col_offset]
         return Position(node.lineno, len(before.decode(errors="replace")) + 1)
 
-    def call(self, node: ast.Call) -> Values:
-        raise NotImplementedError
+    @abstractmethod
+    def call(self, node: ast.Call) -> Values: ...
 
     def value(self, node: ast.expr) -> Values:
         self.flow.spend()
@@ -64,8 +66,7 @@ class Expressions:
             case ast.Dict():
                 return self.mapping(node, node.keys, node.values)
             case ast.Compare():
-                self.compare(node)
-                return UNKNOWN
+                return self.compare(node)
         return self.combination(node)
 
     def combination(self, node: ast.expr) -> Values:
@@ -84,28 +85,44 @@ class Expressions:
             case ast.IfExp():
                 self.value(node.test)
                 return self.one_of([node.body, node.orelse])
-            case ast.BoolOp(values=[first, *rest]):
-                values = either(self.value(first), self.one_of([*rest, ast.Constant("")]))
-                return (
-                    values
-                    if isinstance(node.op, ast.Or) and part_of(values) is not None
-                    else UNKNOWN
-                )
+            case ast.BoolOp():
+                return self.boolean(node)
+            case ast.UnaryOp(op=ast.Not()):
+                asked = FailureTest.of(self.at(node), only(self.value(node.operand)))
+                return _outcome(asked.negated() if asked else None)
             case ast.Lambda():
                 return UNKNOWN
-        # A comprehension or a `:=` assigns to names.
-        for binder in getattr(node, "generators", [node] if type(node) is ast.NamedExpr else []):
-            self.forget(binder.target)
+        self.follow_parts(node)
+        return UNKNOWN
+
+    def boolean(self, node: ast.BoolOp) -> Values:
+        first = self.value(node.values[0])
+        others = self.one_of([*node.values[1:], ast.Constant("")])
+        values = either(first, others)
+        if isinstance(node.op, ast.Or):
+            return values if part_of(values) is not None else UNKNOWN
+        needs_failure = any(isinstance(each, Dynamic) and each.failed_when for each in values)
+        return (Dynamic(failed_when=True),) if needs_failure else UNKNOWN
+
+    def follow_parts(self, node: ast.expr) -> None:
+        """For an expression whose own value is not worked out."""
+        if isinstance(node, ast.NamedExpr):
+            self.forget(node.target)
+        for generator in getattr(node, "generators", []):
+            self.forget(generator.target)
         for child in ast.iter_child_nodes(node):
             parts = [child.iter, *child.ifs] if isinstance(child, ast.comprehension) else [child]
             for part in parts:
                 if isinstance(part, ast.expr):
                     self.value(part)
-        return UNKNOWN
 
     def one_of(self, nodes: list[ast.expr]) -> Values:
         found: list[Values] = []
-        self.flow.branches(partial(lambda n: found.append(self.value(n)), n) for n in nodes)
+
+        def follow(node: ast.expr) -> None:
+            found.append(self.value(node))
+
+        self.flow.branches(partial(follow, node) for node in nodes)
         return either(*found)
 
     def mapping(
@@ -114,7 +131,10 @@ class Expressions:
         names = [only(self.value(key)) if key else None for key in keys]
         pairs = list(zip(names, map(self.value, values), strict=True))
         entries = {name: value for name, value in pairs if isinstance(name, str)}
-        return (Object(self.at(node), entries, is_open=len(entries) < len(pairs)),)
+        made = Object(self.at(node), entries, is_open=len(entries) < len(pairs))
+        if PrintedReply.of(made).has_effect:  # It may be printed after the branch has ended.
+            self.flow.note_effect()
+        return (made,)
 
     def item(self, node: ast.expr, holder: Values, key: object) -> Values:
         facts, part = self.flow.facts, part_of(holder)
@@ -128,7 +148,7 @@ class Expressions:
             facts.context_keys.append(Mention(self.at(node), key))
         return UNKNOWN if part is None else (context_part(*part, key),)
 
-    def compare(self, node: ast.Compare) -> None:
+    def compare(self, node: ast.Compare) -> Values:
         left, right, operator = self.value(node.left), node.comparators[0], node.ops[0]
         if isinstance(right, ast.Tuple | ast.List | ast.Set):
             self.compared(node, left, "equals", tuple(only(self.value(e)) for e in right.elts))
@@ -138,6 +158,11 @@ class Expressions:
             self.compared(node, left, "equals", self.value(right))
         else:
             self.value(right)
+        if not isinstance(right, ast.Constant) or not isinstance(right.value, bool):
+            return UNKNOWN
+        asked = FailureTest.of_comparison(self.at(node), only(left), str(right.value))
+        is_negated = isinstance(operator, ast.NotEq | ast.IsNot)
+        return _outcome(asked.negated() if asked and is_negated else asked)
 
     def compared(self, node: ast.expr, subject: Values, kind: Relation, candidates: Values) -> None:
         dynamic = [value for value in subject if isinstance(value, Dynamic)]
@@ -162,6 +187,10 @@ class Expressions:
                 Object(v.at, v.entries, is_open=True) if isinstance(v, Object) else v
                 for v in variables[node.id]
             )
+
+
+def _outcome(test: FailureTest | None) -> Values:
+    return (Dynamic(failed_when=test.failed_when),) if test else UNKNOWN
 
 
 def filled(pieces: list[str], arguments: list[Values]) -> Values:

@@ -19,6 +19,7 @@ class Dynamic:
     quotes: frozenset[str] = frozenset()  # the context fields whose text it holds, unescaped
     part: tuple[str, ...] | None = None  # set where it is exactly this part of the context
     is_lowercase: bool = False
+    failed_when: bool | None = None  # the truth value that it has only after a tool has failed
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,8 @@ TRANSCRIPT = Dynamic(quotes=frozenset({"transcript"}))
 
 
 def context_part(*path: str) -> Dynamic:
-    return Dynamic(quotes=frozenset(path[:1]), part=path)
+    failed_when = False if path == ("tool_succeeded",) else None
+    return Dynamic(quotes=frozenset(path[:1]), part=path, failed_when=failed_when)
 
 
 def only(values: Values) -> Any:

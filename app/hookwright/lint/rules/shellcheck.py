@@ -23,7 +23,10 @@ hooks:
 """
 GOOD = BAD.replace("=true", " = true")
 
-_OPTIONS = ("--norc", "--shell=bash", "--format=json1", "--severity=info")
+# The extended analysis takes gigabytes for a script with a few hundred branches.
+_OPTIONS = (
+    "--norc", "--shell=bash", "--format=json1", "--severity=info", "--extended-analysis=false",
+)  # fmt: skip
 # Constant tests, unset or lost variables, patterns that cannot match, clashing redirections.
 _SLIPS = {
     1007, 2030, 2031, 2049, 2050, 2053, 2055, 2056, 2063, 2069, 2076, 2078, 2153, 2154, 2157,

@@ -2,6 +2,7 @@
 
 The script tests for a tool that the matcher never lets in, for another event, for capitals in
 lowered text, or for text in a value that is not text, or it rejects after it has already exited.
+A branch for a failed tool is one too, since PostToolUse fires only after a tool has succeeded.
 The check looks present and never runs.
 """
 
@@ -32,6 +33,10 @@ GOOD = BAD.replace("RunAzCliReadCommands", "RunAzCli.*")
 def check(script: HookScript) -> Iterator[Hit]:
     for at in script.facts.dead_rejections:
         yield Hit(script.hook, at, "The script has always exited before this rejection.")
+    for at in script.facts.failure_branches:
+        message = "PostToolUse fires only after a tool has succeeded, so this branch never runs."
+        if script.hook.event == "PostToolUse":
+            yield Hit(script.hook, at, message, certainty="likely")
     for comparison in script.facts.comparisons:
         is_constant = all(isinstance(value, str) for value in comparison.candidates)
         if is_constant and (why := _never(script, comparison)):

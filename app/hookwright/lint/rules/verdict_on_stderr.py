@@ -1,7 +1,7 @@
-"""A JSON rejection goes to stderr, where nobody reads it.
+"""A JSON rejection goes to stderr or to a log file, where nobody reads it.
 
 After exit 0 only stdout is parsed, and empty stdout allows. Print the verdict to stdout, or exit 2
-with plain text on stderr.
+with plain text on stderr. After `exec >file`, nothing that the script prints reaches stdout.
 """
 
 from collections.abc import Iterator
@@ -29,7 +29,12 @@ def check(script: HookScript) -> Iterator[Hit]:
     if facts.rejections:  # Then the line on stderr is a log of the real verdict.
         return
     for ending in facts.endings:
-        for output in ending.maybe_after if ending.code == 0 else ():
-            if output.stream == "stderr" and any(reply.rejects for reply in output.replies):
+        if ending.code != 0:
+            continue
+        for output in ending.maybe_after:
+            if output.stream == "redirected" and output.replies:
+                message = "After `exec`, this verdict goes to a file, so the hook allows."
+                yield Hit(script.hook, output.at, f"{message} Redirect only stderr: `exec 2>>`.")
+            elif any(reply.rejects for reply in output.replies):
                 message = "This rejection goes to stderr, so the hook allows. Print it to stdout."
                 yield Hit(script.hook, output.at, message)
