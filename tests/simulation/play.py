@@ -9,7 +9,7 @@ from hookwright.simulation.loop import Conversation
 from hookwright.simulation.runner import Runner
 from hookwright.simulation.stand_in import StandIn
 from hookwright.simulation.steps import turn_as_json
-from hookwright.spec.hook_set import read_file
+from hookwright.spec.hook_files import read_file
 
 
 def agent(**events):

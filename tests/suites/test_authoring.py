@@ -6,6 +6,7 @@ from hookwright.errors import HookwrightError
 from hookwright.simulation.steps import as_json
 from hookwright.spec.tree import parse
 from hookwright.suites import authoring
+from hookwright.suites.kept_turns import case_from_turn
 from tests.hook_files import NEEDS_DONE, NO_SUDO, VAGUE, hook_set, results, terminal
 
 SUITES = [
@@ -53,12 +54,13 @@ def stored_turn(sandbox, **hooks):
 
 def test_a_kept_turn_passes_until_the_hooks_change(sandbox):
     hooks = {"Stop": [NEEDS_DONE], "PostToolUse": [NO_SUDO]}
-    case = authoring.case_from_turn(stored_turn(sandbox, **hooks))
-    assert case["expect"] == {"outcome": "passed", "rejections": 1, "tool": "withheld"}
+    case = case_from_turn(stored_turn(sandbox, **hooks), {})
+    assert case["name"] == "Go → withheld"
     assert results(hook_set([case], **hooks), sandbox)[0].status == "passed"
-    assert results(hook_set([case], Stop=[NEEDS_DONE]), sandbox)[0].status == "failed"
+    emptied = hooks | {"PostToolUse": [NO_SUDO | {"script": "true"}]}
+    assert results(hook_set([case], **emptied), sandbox)[0].status == "failed"
 
 
 def test_an_undecided_turn_cannot_be_kept(sandbox):
     with pytest.raises(HookwrightError, match="no decided outcome"):
-        authoring.case_from_turn(stored_turn(sandbox, Stop=[VAGUE]))
+        case_from_turn(stored_turn(sandbox, Stop=[VAGUE]), {})

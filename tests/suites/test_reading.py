@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from hookwright.spec.emit import dump
 from hookwright.spec.tree import ReadError
 from hookwright.suites.plans import plan_from_files
-from hookwright.suites.reading import CASE_KEYS, EXPECT_KEYS, TOOL_KEYS
+from hookwright.suites.reading import CASE_KEYS, EXPECT_KEYS
+from hookwright.suites.scenes import TOOL_KEYS
 from tests.hook_files import NEEDS_DONE, hook_set
 
 HOOKS = hook_set(Stop=[NEEDS_DONE])

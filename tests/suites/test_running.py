@@ -41,7 +41,7 @@ def test_each_expectation_can_hold_and_can_fail(sandbox, given, key, right, wron
     cases = [given | {"expect": {key: value}} for value in (right, wrong)]
     held, missed = results(hook_set(cases, **BOTH), sandbox)
     assert (held.failures, missed.status) == ([], "failed")
-    assert "expected" in missed.failures[0]
+    assert "expected" in missed.failures[-1]
 
 
 def test_a_case_can_switch_hooks_and_delegate(sandbox):

@@ -2,7 +2,7 @@ import json
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -12,7 +12,8 @@ from hookwright.llm import model_from_environment
 from hookwright.sandbox import Sandbox
 from hookwright.simulation.workers import WORKERS, Workers
 from hookwright.suites.plans import plan_from_disk, require_cases
-from hookwright.suites.results import MOST_REPEATS, Result, in_order, run_cases
+from hookwright.suites.reports import SuiteTotals
+from hookwright.suites.results import MOST_REPEATS, Result, run_cases
 from hookwright.suites.tally import SuiteTally
 
 
@@ -35,7 +36,7 @@ def command(
         Sandbox(workers=workers, unconfined=unconfined) as sandbox,
         closing(run_cases(plan, Workers(sandbox, model, workers), repeat)) as finished,
     ):
-        results = map(tally.add, in_order(finished))
+        results = map(tally.add, finished)
         {"text": _as_text, "json": _as_json, "junit": _as_junit}[format](results, tally)
     raise typer.Exit(1 if tally.as_json()["failed"] else 0)
 
@@ -51,7 +52,7 @@ def _as_text(results: Iterator[Result], tally: SuiteTally) -> None:
     show("\n".join(_summary(tally.as_json(), cases)))
 
 
-def _summary(totals: dict[str, Any], cases: int) -> Iterator[str]:
+def _summary(totals: SuiteTotals, cases: int) -> Iterator[str]:
     if hooks := ", ".join(totals["never_fired"]):
         yield f"No case fired: {hooks}"
     if hooks := ", ".join(totals["never_rejected"]):

@@ -11,7 +11,7 @@ from hookwright.simulation.model_judge import TOOLS
 from hookwright.simulation.workers import Workers
 from hookwright.spec.fields import HOOK_FIELDS
 from hookwright.suites.plans import plan_from_disk
-from hookwright.suites.results import in_order, run_cases
+from hookwright.suites.results import run_cases
 
 _Z = 1.96  # for a 95% interval
 
@@ -83,7 +83,7 @@ def check_judge(model: Model) -> JudgeReport:
     plan = plan_from_disk([Path(__file__).parent])
     misses, undecided = [], 0
     with Sandbox() as sandbox:
-        for result in in_order(run_cases(plan, Workers(sandbox, model))):
+        for result in run_cases(plan, Workers(sandbox, model)):
             undecided += result.status == "undecided"
             if undecided > len(plan.cases) // 4:  # An outage is no measure of the judge.
                 raise ModelError(f"The check could not finish. {result.failures[0]}")

@@ -1,3 +1,5 @@
+"""Simple sums, which the stand-in answers without a model."""
+
 import ast
 import operator
 import re

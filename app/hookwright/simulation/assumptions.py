@@ -18,7 +18,7 @@ class Assumption(StrEnum):
     )
     ALL_HOOKS_RUN = (
         "Every matching hook runs, agent level first, even after one rejects. A round counts "
-        "once and its reasons are joined. Before a tool, deny beats ask."
+        "once and its reasons are joined. Before a tool, deny beats ask, and ask beats allow."
     )
     BAD_OUTPUT = (
         "Output that is not one JSON object, or that holds an unknown decision, is a hook error, "
@@ -47,8 +47,54 @@ class Assumption(StrEnum):
         "A prompt hook on PreToolUse is simulated, but has never been seen to block on a live "
         "agent."
     )
-    PRE_TOOL_ON_CUSTOM_AGENT = (
-        "PreToolUse on a custom agent is simulated, but has only been seen at agent level."
+    UNCLEAR_JUDGE = (
+        "A judge's reply with no single clear verdict is a hook error, so failMode applies. "
+        "The service may fail open instead."
     )
+    LATE_JUDGE = (
+        "A judge that answers after the hook's timeout leaves it undecided, since the service's "
+        "own model may be faster."
+    )
+    TRANSCRIPT = "The transcript holds text items only, so a hook finds no tool calls in it."
     DELEGATION = "A custom agent reached by delegation has no final answer for its Stop hooks."
-    START = "Start hooks are kept, checked and deployed, but their input and output are unknown."
+    DELEGATED_TOOLS = (
+        "Agent-level tool hooks run during delegated work. That is disputed: Microsoft says that "
+        "they do, but delegated writes have been seen with no hook record."
+    )
+    START = (
+        "Start hooks run once as a conversation begins, with the fields that every event gets. "
+        "Their additionalContext reaches the agent."
+    )
+    START_ON_CUSTOM_AGENT = "Start on a custom agent is simulated, but is not known to work."
+    OVERRIDING_ALLOW = (
+        "Before a tool, both `decision: allow` and `permissionDecision: allow` override the "
+        "policy. `ok: true` does not."
+    )
+    ASK_SKIPS_DENY = (
+        "A hook's ask turns the policy's deny into a question, as Microsoft's table has it. "
+        "Nobody has reported that from a live agent."
+    )
+    NO_DEFAULT_APPROVAL = (
+        "Which tools need approval by default is unknown, so none does unless you say so."
+    )
+    PATTERN_CASE = "A policy's pattern ignores letter case."
+    PATTERN_WHOLE_COMMAND = (
+        "The glob in a pattern's brackets must match the command from end to end."
+    )
+    PATTERN_COMPOUND_COMMAND = (
+        "A pattern meets `a && b`, a pipe or several lines as one text, and not command by command."
+    )
+    PATTERN_SPACING = "A pattern meets a command as written, with its quotes and extra spaces."
+    PATTERN_OTHER_WILDCARDS = "In a pattern, `?` and `[]` are ordinary characters."
+    PATTERN_MALFORMED = "A malformed pattern matches nothing, and the rest of the policy holds."
+    PATTERN_ARGUMENT_ON_OTHER_TOOL = (
+        "A pattern with brackets never matches a tool that takes no command, code or query."
+    )
+    PATTERN_SQL_IN_ALIAS = "In a pattern, `bash` does not stand for the two psql tools."
+    PATTERN_CONNECTOR_NAME = (
+        "The pattern `CONNECTOR/TOOL` names the tool that hooks see as `CONNECTOR_TOOL`."
+    )
+    UNSEEN_ALLOWS = (
+        "No thread or custom agent has an allow of its own. Such an allow cannot be seen from "
+        "here, and would skip this question."
+    )

@@ -1,23 +1,29 @@
-"""The one turn loop. Source: https://learn.microsoft.com/azure/sre-agent/agent-hooks."""
+"""The one turn loop. Source: https://learn.microsoft.com/azure/sre-agent/agent-hooks.
+
+It knows the four moments of a conversation, and asks `spec.events` which events fire at each.
+"""
 
 import json
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from hookwright.simulation import assumptions
 from hookwright.simulation.agents import Agent, AgentUnavailableError
 from hookwright.simulation.assumptions import Assumption
+from hookwright.simulation.decisions import decide
 from hookwright.simulation.exact_judge import exact_judge
-from hookwright.simulation.lineup import Lineup
-from hookwright.simulation.runner import Runner, step
+from hookwright.simulation.lineup import Lineup, moment_of
+from hookwright.simulation.runner import Runner, hook_run
 from hookwright.simulation.steps import (
-    BLOCKING,
+    Decision,
     DraftAnswer,
     HookRun,
     Message,
     Note,
     Rejection,
+    RunMode,
     Step,
     ToolCall,
     ToolEnd,
@@ -27,11 +33,25 @@ from hookwright.simulation.steps import (
     TurnOutcome,
     UserMessage,
 )
+from hookwright.simulation.verdicts import BLOCKING, RoundResult, round_result
+from hookwright.spec.document import Hook
+from hookwright.spec.events import EVENTS_BY_NAME, STOP, Moment, events_at
 
-Result = TypeVar("Result")
-Steps = Generator[Step, None, Result]
+Value = TypeVar("Value")
+Steps = Generator[Step, None, Value]
 
 _OUTCOME_ASSUMPTIONS = {"gave_up": (Assumption.CAP,), "halted": (Assumption.NO_CAP,)}
+_OUTCOME_WITHOUT_RUNNING: dict[str, ToolOutcome] = {
+    "deny": "denied",
+    "ask": "asked",
+    "undecided": "undecided",
+}
+_OUTCOME_AFTER_RUNNING: dict[RoundResult, ToolOutcome] = {
+    "blocked": "withheld",
+    "undecided": "undecided",
+}
+# These hold for many calls, and would drown the rest if every step repeated them.
+_MENTIONED_ONCE = (Assumption.UNSEEN_ALLOWS, Assumption.NO_DEFAULT_APPROVAL)
 
 
 @dataclass
@@ -41,21 +61,34 @@ class _Turn:
     tool_calls: int = 0
     reason_sizes: list[int] = field(default_factory=list)
     final_output: str | None = None
-    tool: ToolOutcome | None = None
+    last_round: RoundResult = "unmatched"
+    last_call: ToolEnd | None = None
     additional_context: str | None = None
 
 
 class Conversation:
-    def __init__(self, lineup: Lineup, runner: Runner, history: Iterable[Message] = ()) -> None:
-        self.lineup, self.runner, self.messages = lineup, runner, list(history)
+    def __init__(
+        self,
+        lineup: Lineup,
+        runner: Runner,
+        history: Iterable[Message] = (),
+        *,
+        mode: RunMode = "review",
+    ) -> None:
+        self.lineup = lineup
+        self.runner = runner
+        self.messages = list(history)
+        self.mode = mode
         self._turn = _Turn()
 
     def turn(self, prompt: str, agent: Agent, calls: Sequence[ToolCall] = ()) -> Iterator[Step]:
         """Ends with a `TurnEnd`. `calls` are made before the agent's first move."""
-        self._turn = turn = _Turn()
+        self._turn = _Turn()
+        is_first_turn = not self.messages
         yield self._record(UserMessage(prompt))
-        if starts := self.lineup.on("Start"):
-            yield Note(f"Not simulated: {', '.join(h.id for h in starts)}. {Assumption.START}")
+        if is_first_turn:
+            runs = yield from self._fire(Moment.THREAD_START)
+            yield from self._inject_context(runs)
         try:
             outcome = yield from self._play(calls)
             while outcome is None:
@@ -63,62 +96,90 @@ class Conversation:
         except AgentUnavailableError as error:
             yield Note(str(error))
             outcome = "undecided"
-        assumed = _OUTCOME_ASSUMPTIONS.get(outcome, ()) if turn.rejections else ()
-        yield TurnEnd(
-            outcome, turn.rejections, turn.final_output, turn.tool, turn.additional_context, assumed
-        )
+        yield self._ending(outcome)
 
-    def use_tool(self, call: ToolCall) -> Steps[ToolOutcome]:
-        """One call, through the hooks before and after it."""
+    def decide(self, call: ToolCall) -> Steps[tuple[Decision, list[HookRun]]]:
+        """Everything that happens before the tool."""
+        runs = yield from self._fire(Moment.BEFORE_TOOL, tool_name=call.name, tool_input=call.input)
+        decision = decide(call, runs, self.lineup.policy, self.mode)
+        return self._without_repeats(decision), runs
+
+    def use_tool(self, call: ToolCall) -> Steps[ToolEnd]:
+        """One call, through the hooks and the policy before it, and the hooks after it."""
         yield call
-        outcome, runs = yield from self._around_tool(call)
-        objections = (*BLOCKING, "ask") if outcome == "asked" else BLOCKING
-        reasons = _joined(run for run in runs if run.verdict in objections)
-        ran_through = outcome in ("delivered", "failed")
-        yield self._record(
-            ToolEnd(
-                call,
-                outcome,
-                seen_by_agent=call.result if ran_through else reasons or f"The call was {outcome}.",
-                compared_outcome=self._compared_outcome(call),
-                assumptions=(Assumption.FAILED_TOOL,) if outcome == "failed" else (),
-            )
+        decision, runs = yield from self.decide(call)
+        if decision.action == "run":
+            outcome, later_runs = yield from self._run_tool(call)
+            runs += later_runs
+        else:
+            outcome = _OUTCOME_WITHOUT_RUNNING[decision.action]
+        end = ToolEnd(
+            call,
+            outcome,
+            seen_by_agent=_seen_by_agent(call, outcome, decision, runs),
+            compared_outcome=self._compared_outcome(call),
+            assumptions=(Assumption.FAILED_TOOL,) if outcome == "failed" else (),
+            decision=decision,
+            hooks=_result(runs),
         )
-        self._turn.tool = outcome
+        self._turn.last_call = end
+        yield self._record(end)
         if outcome != "undecided":
             yield from self._inject_context(runs)
-        return outcome
+        return end
+
+    def check_answer(self, answer: str) -> Steps[list[HookRun]]:
+        """One round of the hooks that judge an answer."""
+        return self._fire(Moment.ANSWER, **self._answer_facts(answer))
 
     def check(self, event: str, context: dict[str, Any]) -> Steps[list[HookRun]]:
         """One round: every hook of the event on this very context."""
+        hooks = self.lineup.on(event)
+        transcript = self._transcript() if hooks else ""
         runs = []
-        transcript = self._transcript() if (hooks := self.lineup.on(event)) else ""
         for hook in hooks:
             if ruling := self.lineup.sitting_out.get(hook):
-                runs.append(step(hook, ruling, "the simulator"))
+                run = hook_run(hook, ruling, "the simulator")
             else:
-                runs.append(self.runner.run(hook, context, transcript))
-            yield runs[-1]
+                run = self._with_setting(hook, self.runner.run(hook, context, transcript))
+            runs.append(run)
+            yield run
         return runs
 
     def context(self, event: str, **fields: Any) -> dict[str, Any]:
         moves = sum(not isinstance(message, UserMessage) for message in self.messages)
+        if EVENTS_BY_NAME[event].moment is not Moment.ANSWER:
+            moves += 1  # A draft is recorded before its hooks run, and a call only after them.
         return {
             "hook_event_name": event,
             "agent_name": self.lineup.agent_name,
-            "current_turn": max(moves + (event != "Stop"), 1),
+            "current_turn": max(moves, 1),
             "max_turns": assumptions.MAX_TURNS,
             "execution_summary": None,  # The runner knows the path.
             **fields,
         }
 
     def stop_context(self, answer: str) -> dict[str, Any]:
+        return self.context(STOP.name, **self._answer_facts(answer))
+
+    def _answer_facts(self, answer: str) -> dict[str, Any]:
         count = self._turn.rejections
-        return self.context(
-            "Stop", final_output=answer, stop_hook_active=count > 0, stop_rejection_count=count
-        )
+        return {
+            "final_output": answer,
+            "stop_hook_active": count > 0,
+            "stop_rejection_count": count,
+        }
+
+    def _fire(self, moment: Moment, **facts: Any) -> Steps[list[HookRun]]:
+        """Each event of this moment, with those of the facts that it receives."""
+        runs: list[HookRun] = []
+        for event in events_at(moment):
+            fields = {name: facts.get(name) for name in event.own_context_fields}
+            runs += yield from self.check(event.name, self.context(event.name, **fields))
+        return runs
 
     def _play(self, moves: Iterable[Step]) -> Steps[TurnOutcome | None]:
+        """The turn's outcome, or None if the agent must move again."""
         for move in moves:
             if isinstance(move, DraftAnswer):
                 return (yield from self._judge(move))
@@ -129,7 +190,8 @@ class Conversation:
             if self._turn.tool_calls > assumptions.TOOL_CALL_LIMIT:
                 yield Note(f"The simulator allows {assumptions.TOOL_CALL_LIMIT} tool calls a turn.")
                 return "halted"
-            if (yield from self.use_tool(move)) == "undecided":
+            end = yield from self.use_tool(move)
+            if end.outcome == "undecided":
                 return "undecided"
         return None
 
@@ -137,67 +199,117 @@ class Conversation:
         turn = self._turn
         turn.final_output = draft.text
         yield self._record(draft)
-        runs = yield from self.check("Stop", self.stop_context(draft.text))
-        is_unsure = any(run.verdict == "undecided" for run in runs)
-        if not (rejecting := [run for run in runs if run.verdict in BLOCKING]):
-            return "undecided" if is_unsure else "passed"
+        runs = yield from self.check_answer(draft.text)
+        turn.last_round = _result(runs)
+        if turn.last_round != "blocked":
+            return "undecided" if turn.last_round == "undecided" else "passed"
 
-        by_prompt = any(run.type == "prompt" for run in rejecting)
-        turn.rejections += 1
-        turn.prompt_rejections += by_prompt
-        cap, reason = self.lineup.rejection_cap if by_prompt else None, _joined(rejecting)
-        assumed = (Assumption.ALL_HOOKS_RUN,) if rejecting[0] is not runs[-1] else ()
-        yield Rejection(turn.rejections, turn.prompt_rejections, cap, reason, assumed)
-        yield from self._watch_growth(reason)
-        if cap is not None and turn.prompt_rejections >= cap:
+        rejection = self._count_rejection(runs)
+        yield rejection
+        yield from self._watch_growth(rejection.reason)
+        if rejection.cap is not None and rejection.counted >= rejection.cap:
             return "gave_up"
         if turn.rejections >= assumptions.REJECTION_LIMIT:
-            # The undecided hook might have rejected too, and reached its cap.
+            # An undecided hook might have rejected too, and reached its cap.
+            is_unsure = any(run.verdict == "undecided" for run in runs)
             return "undecided" if is_unsure else "halted"
-        yield self._record(UserMessage(reason, "rejection"))
+        yield self._record(UserMessage(rejection.reason, "rejection"))
         yield from self._inject_context(runs)
         return None
+
+    def _count_rejection(self, runs: list[HookRun]) -> Rejection:
+        turn = self._turn
+        rejecting = [run for run in runs if run.verdict in BLOCKING]
+        turn.rejections += 1
+        cap = None
+        if any(run.type == "prompt" for run in rejecting):
+            turn.prompt_rejections += 1
+            cap = self.lineup.rejection_cap
+        later_hooks_ran = rejecting[0] is not runs[-1]
+        assumed = (Assumption.ALL_HOOKS_RUN,) if later_hooks_ran else ()
+        return Rejection(turn.rejections, turn.prompt_rejections, cap, _reasons(rejecting), assumed)
 
     def _watch_growth(self, reason: str) -> Iterator[Step]:
         sizes = self._turn.reason_sizes
         sizes.append(len(reason))
-        if len(sizes) == 3 and sizes[0] * 1.5 < sizes[1] < sizes[2] / 1.5:
+        if len(sizes) != 3:
+            return
+        first, second, third = sizes
+        if second > first * 1.5 and third > second * 1.5:
             yield Note(
-                "The reason grows with each round ({:,}, {:,}, then {:,} characters). ".format(
-                    *sizes
-                )
-                + "On a live agent that has ended in a parse error."
+                f"The reason grows with each round ({first:,}, {second:,}, then {third:,} "
+                "characters). On a live agent that has ended in a parse error."
             )
 
-    def _around_tool(self, call: ToolCall) -> Steps[tuple[ToolOutcome, list[HookRun]]]:
-        fields: dict[str, Any] = {"tool_name": call.name, "tool_input": call.input}
-        before = yield from self.check("PreToolUse", self.context("PreToolUse", **fields))
-        if outcome := _tool_outcome(before, blocked="denied"):
-            return outcome, before
+    def _ending(self, outcome: TurnOutcome) -> TurnEnd:
+        turn, call = self._turn, self._turn.last_call
+        return TurnEnd(
+            outcome,
+            turn.rejections,
+            turn.final_output,
+            tool=call.outcome if call else None,
+            additional_context=turn.additional_context,
+            assumptions=_OUTCOME_ASSUMPTIONS.get(outcome, ()) if turn.rejections else (),
+            hooks=turn.last_round,
+        )
+
+    def _run_tool(self, call: ToolCall) -> Steps[tuple[ToolOutcome, list[HookRun]]]:
         yield ToolRan(call.name, call.result, call.succeeded)
         if not call.succeeded:
-            return "failed", before
-        fields |= {"tool_result": call.result, "tool_succeeded": True}
-        after = yield from self.check("PostToolUse", self.context("PostToolUse", **fields))
-        return _tool_outcome(after, blocked="withheld") or "delivered", before + after
+            return "failed", []
+        runs = yield from self._fire(
+            Moment.AFTER_TOOL,
+            tool_name=call.name,
+            tool_input=call.input,
+            tool_result=call.result,
+            tool_succeeded=True,
+        )
+        return _OUTCOME_AFTER_RUNNING.get(_result(runs), "delivered"), runs
 
     def _compared_outcome(self, call: ToolCall) -> ToolOutcome | None:
         if not call.compare_with:
             return None
         # Nobody is asked twice for the sake of a comparison.
-        aside = Conversation(
-            self.lineup, replace(self.runner, judges=(exact_judge,)), self.messages
-        )
-        steps = aside.use_tool(replace(call, name=call.compare_with, compare_with=None))
-        return next(each.outcome for each in steps if isinstance(each, ToolEnd))
+        runner = replace(self.runner, judges=(exact_judge,))
+        aside = Conversation(self.lineup, runner, self.messages, mode=self.mode)
+        _, end = finish(aside.use_tool(replace(call, name=call.compare_with, compare_with=None)))
+        return end.outcome
+
+    def _with_setting(self, hook: Hook, run: HookRun) -> HookRun:
+        """Adds the assumptions that follow from where in the conversation the hook ran."""
+        if run.trace is None:
+            return run
+        assumed = []
+        if self.lineup.is_delegated and hook.is_agent_level and hook.has_matcher:
+            assumed.append(Assumption.DELEGATED_TOOLS)
+        if self._has_called_a_tool(hook) and _reads_transcript(hook):
+            assumed.append(Assumption.TRANSCRIPT)
+        return replace(run, assumptions=(*run.assumptions, *assumed)) if assumed else run
+
+    def _has_called_a_tool(self, hook: Hook) -> bool:
+        if moment_of(hook) is Moment.AFTER_TOOL:
+            return True
+        return any(isinstance(message, ToolEnd) for message in self.messages)
+
+    def _without_repeats(self, decision: Decision) -> Decision:
+        earlier = (each.decision for each in self.messages if isinstance(each, ToolEnd))
+        mentioned = {text for each in earlier if each for text in each.assumptions}
+        repeats = mentioned.intersection(_MENTIONED_ONCE)
+        if not repeats:
+            return decision
+        new = tuple(each for each in decision.assumptions if each not in repeats)
+        return replace(decision, assumptions=new)
 
     def _inject_context(self, runs: list[HookRun]) -> Iterator[Step]:
-        if not (offers := [run for run in runs if run.additional_context]):
+        offers = [run for run in runs if run.additional_context]
+        if not offers:
             return
-        if lost := ", ".join(run.hook for run in offers[:-1]):
-            yield Note(f"Only the last additionalContext is used. Discarded: that of {lost}.")
-        self._turn.additional_context = text = offers[-1].additional_context or ""
-        yield self._record(UserMessage(text, "context"))
+        *discarded, used = offers
+        if discarded:
+            hooks = ", ".join(run.hook for run in discarded)
+            yield Note(f"Only the last additionalContext is used. Discarded: that of {hooks}.")
+        self._turn.additional_context = used.additional_context
+        yield self._record(UserMessage(used.additional_context or "", "context"))
 
     def _record(self, message: Message) -> Message:
         self.messages.append(message)
@@ -208,21 +320,46 @@ class Conversation:
         items = [
             {
                 "type": "text",
-                "role": "assistant" if isinstance(m, DraftAnswer) else "user",
-                "text": m.text,
+                "role": "assistant" if isinstance(message, DraftAnswer) else "user",
+                "text": message.text,
             }
-            for m in self.messages
-            if not isinstance(m, ToolEnd)
+            for message in self.messages
+            if not isinstance(message, ToolEnd)
         ]
         return json.dumps({"items": items}, ensure_ascii=False)
 
 
-def _tool_outcome(runs: list[HookRun], blocked: ToolOutcome) -> ToolOutcome | None:
-    verdicts = {run.verdict for run in runs}
-    if verdicts.intersection(BLOCKING):
-        return blocked
-    return "undecided" if "undecided" in verdicts else "asked" if "ask" in verdicts else None
+def finish(steps: Steps[Value]) -> tuple[list[Step], Value]:
+    """Plays part of a turn to its end, and gives its steps and what it returned."""
+    played = []
+    while True:
+        try:
+            played.append(next(steps))
+        except StopIteration as end:
+            return played, end.value
 
 
-def _joined(runs: Iterable[HookRun]) -> str:
+def _result(runs: Iterable[HookRun]) -> RoundResult:
+    return round_result(run.verdict for run in runs)
+
+
+def _reasons(runs: Iterable[HookRun]) -> str:
     return "\n\n".join(run.reason for run in runs if run.reason)
+
+
+def _seen_by_agent(
+    call: ToolCall, outcome: ToolOutcome, decision: Decision, runs: list[HookRun]
+) -> str:
+    if outcome in ("delivered", "failed"):
+        return call.result
+    if decision.action != "run" and decision.step != "hook":
+        return decision.text
+    objections = (*BLOCKING, "ask") if outcome == "asked" else BLOCKING
+    return _reasons(run for run in runs if run.verdict in objections) or f"The call was {outcome}."
+
+
+@lru_cache(maxsize=256)
+def _reads_transcript(hook: Hook) -> bool:
+    if "execution_summary" in hook.text:
+        return True
+    return not hook.is_command and "transcript" in hook.text.lower()

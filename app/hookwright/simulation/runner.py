@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
@@ -12,13 +13,15 @@ from hookwright.sandbox import Cancelled, Sandbox, Script
 from hookwright.simulation import replies
 from hookwright.simulation.assumptions import Assumption
 from hookwright.simulation.exact_judge import exact_judge
-from hookwright.simulation.judges import Judge, Question
+from hookwright.simulation.judges import Answer, Judge, Question
+from hookwright.simulation.lineup import moment_of
 from hookwright.simulation.steps import HookRun, Ruling, Trace
 from hookwright.spec.document import Hook
-from hookwright.spec.fields import TOOL_EVENTS
+from hookwright.spec.events import Moment
 from hookwright.spec.matcher import MatcherError, anchored, matches
 from hookwright.spec.problems import hook_problems
 
+NO_JUDGE = "nobody"  # who decided a prompt that no judge would take
 TRANSCRIPT_PATH = "/mnt/data/hook_transcript.txt"  # what a judge is told; scripts get a real file
 _SHELL_SHEBANG = re.compile(r"#!.*\b(?:ba)?sh\b")
 
@@ -28,12 +31,13 @@ class Runner:
     sandbox: Sandbox
     judges: Sequence[Judge] = (exact_judge,)
     cancel: threading.Event | None = None
+    now: datetime | None = None  # where the scripts' clock starts, if not at the real time
 
     def run(self, hook: Hook, context: dict[str, Any], transcript: str) -> HookRun:
         if self.cancel and self.cancel.is_set():
             raise Cancelled
         if ruling := _without_running(hook, str(context.get("tool_name", ""))):
-            return step(hook, ruling, "the simulator")
+            return hook_run(hook, ruling, "the simulator")
         if hook.is_command:
             return self._script(hook, context, transcript)
         return self._prompt(hook, context, transcript)
@@ -41,11 +45,12 @@ class Runner:
     def _script(self, hook: Hook, context: dict[str, Any], transcript: str) -> HookRun:
         timeout = hook.get("timeout")
         run = self.sandbox.run(
-            Script(hook.text, hook.language),
+            _script_of(hook),
             stdin=lambda path: json.dumps(_with_transcript(context, path), ensure_ascii=False),
             attachment=transcript,
             timeout=timeout,
             cancel=self.cancel,
+            now=self.now,
         )
         if run.obstacle:
             ruling = Ruling("undecided", run.obstacle, assumptions=(Assumption.SANDBOX,))
@@ -55,28 +60,42 @@ class Runner:
             ruling = replies.from_exit(hook, run.exit_code, run.stdout, run.stderr)
         if hook.text_field == "script" and not hook.text.startswith("#!"):
             ruling = _assuming(ruling, Assumption.NO_SHEBANG)
-        trace = Trace(run.stdin, run.stdout, run.stderr, run.exit_code, run.seconds)
-        return step(hook, ruling, "the real script", trace)
+        trace = Trace(
+            run.stdin,
+            run.stdout,
+            run.stderr,
+            run.exit_code,
+            run.seconds,
+            transcript=transcript,
+            engine=run.engine,
+        )
+        return hook_run(hook, ruling, "the real script", trace)
 
     def _prompt(self, hook: Hook, context: dict[str, Any], transcript: str) -> HookRun:
-        question = Question(hook, _with_transcript(context, TRANSCRIPT_PATH), transcript)
-        answer = next(filter(None, (judge(question) for judge in self.judges)), None)
+        context = _with_transcript(context, TRANSCRIPT_PATH)
+        question = Question(hook, context, transcript, self.cancel)
+        answer = self._first_answer(question)
         if answer is None:
             cause = "This prompt is not a literal test, so it takes a model or a person to judge."
-            return step(hook, Ruling("undecided", cause), "nobody", Trace(question.prompt))
-        if answer.obstacle:
-            ruling = Ruling("undecided", answer.obstacle)
-        else:
-            ruling = replies.from_judge(hook, answer.reply)
-        if hook.event == "PreToolUse":
+            return hook_run(hook, Ruling("undecided", cause), NO_JUDGE, Trace(question.prompt))
+        ruling = _from_answer(hook, answer)
+        if moment_of(hook) is Moment.BEFORE_TOOL:
             ruling = _assuming(ruling, Assumption.PROMPT_BEFORE_TOOL)
         trace = Trace(question.prompt, answer.reply, seconds=answer.seconds, tokens=answer.tokens)
-        return step(hook, ruling, answer.judge, trace)
+        return hook_run(hook, ruling, answer.judge, trace)
+
+    def _first_answer(self, question: Question) -> Answer | None:
+        for judge in self.judges:
+            if answer := judge(question):
+                return answer
+        return None
 
 
-def step(hook: Hook, ruling: Ruling, decided_by: str, trace: Trace | None = None) -> HookRun:
-    if hook.event == "PreToolUse" and not hook.is_agent_level:
-        ruling = _assuming(ruling, Assumption.PRE_TOOL_ON_CUSTOM_AGENT)
+def hook_run(hook: Hook, ruling: Ruling, decided_by: str, trace: Trace | None = None) -> HookRun:
+    if trace and moment_of(hook) is Moment.THREAD_START:
+        ruling = _assuming(ruling, Assumption.START)
+        if not hook.is_agent_level:
+            ruling = _assuming(ruling, Assumption.START_ON_CUSTOM_AGENT)
     return HookRun(
         **vars(ruling),
         hook=hook.id,
@@ -87,9 +106,21 @@ def step(hook: Hook, ruling: Ruling, decided_by: str, trace: Trace | None = None
     )
 
 
+def _from_answer(hook: Hook, answer: Answer) -> Ruling:
+    if answer.obstacle:
+        return Ruling("undecided", answer.obstacle)
+    timeout = hook.get("timeout")
+    if answer.seconds > timeout:
+        cause = f"The judge took {answer.seconds:.1f} s, and the hook times out after {timeout} s."
+        return Ruling("undecided", cause, assumptions=(Assumption.LATE_JUDGE,))
+    return replies.from_judge(hook, answer.reply)
+
+
 def _with_transcript(context: dict[str, Any], path: str) -> dict[str, Any]:
     # A probe may leave the key out on purpose.
-    return context | {"execution_summary": path} if "execution_summary" in context else context
+    if "execution_summary" not in context:
+        return context
+    return context | {"execution_summary": path}
 
 
 def _assuming(ruling: Ruling, assumption: Assumption) -> Ruling:
@@ -97,15 +128,26 @@ def _assuming(ruling: Ruling, assumption: Assumption) -> Ruling:
 
 
 @lru_cache(maxsize=256)
+def _script_of(hook: Hook) -> Script:
+    return Script(hook.text, hook.language)
+
+
 def _without_running(hook: Hook, tool: str) -> Ruling | None:
+    """The ruling on a hook that does not match this tool, or that could not run at all."""
+    if not hook.has_matcher:
+        return _why_it_cannot_run(hook)
+    if not hook.matcher:
+        return Ruling("not_matched", "An empty matcher matches nothing.")
     try:
-        if hook.event in TOOL_EVENTS and not matches(hook.matcher, tool):
-            why = f"{anchored(hook.matcher)} does not match {tool}."
-            return Ruling(
-                "not_matched", why if hook.matcher else "An empty matcher matches nothing."
-            )
+        if not matches(hook.matcher, tool):
+            return Ruling("not_matched", f"{anchored(hook.matcher)} does not match {tool}.")
     except MatcherError as error:
         return Ruling("undecided", str(error), assumptions=(Assumption.REGEX,))
+    return _why_it_cannot_run(hook)
+
+
+@lru_cache(maxsize=256)
+def _why_it_cannot_run(hook: Hook) -> Ruling | None:
     if found := hook_problems(hook):
         return Ruling("undecided", f"The hook is not valid. {found[0].message}")
     first_line = hook.text.partition("\n")[0]

@@ -93,7 +93,7 @@ def _report(end: ToolEnd) -> str:
         return f"The tool returned: {end.call.result}"
     return {
         "withheld": "The tool ran, but a hook withheld its result.",
-        "denied": "A hook denied the call, so nothing ran.",
+        "denied": "The call was denied, so nothing ran.",
         "asked": "The call is waiting for a person's approval.",
     }.get(end.outcome, "The tool failed.")
 

@@ -5,15 +5,15 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from hookwright.simulation.assumptions import Assumption
+from hookwright.simulation.verdicts import BLOCKING as BLOCKING
+from hookwright.simulation.verdicts import RoundResult
+from hookwright.simulation.verdicts import Verdict as Verdict
 
-Verdict = Literal[
-    "pass", "reject", "ask", "explicit_allow", "reject_ignored",
-    "error_allowed", "error_blocked", "not_matched", "undecided",
-]  # fmt: skip
 TurnOutcome = Literal["passed", "gave_up", "halted", "undecided"]
 ToolOutcome = Literal["delivered", "withheld", "denied", "asked", "failed", "undecided"]
-
-BLOCKING: tuple[Verdict, ...] = ("reject", "error_blocked")
+RunMode = Literal["review", "autonomous"]
+# The steps that can decide a tool call: a hook, one of the policy's three lists, or the default.
+DecidingStep = Literal["hook", "deny", "allow", "ask", "default"]
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,20 @@ class ToolCall:
     result: str = ""
     succeeded: bool = True
     compare_with: str | None = None  # a confirmed tool to try too, where `name` is in doubt
+    needs_approval: bool = False  # by default, as a connector's tool that is set to Ask does
     kind: Literal["tool_call"] = "tool_call"
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Whether a tool may run, and which step settled that."""
+
+    action: Literal["run", "deny", "ask", "undecided"]
+    step: DecidingStep
+    text: str
+    pattern: str | None = None  # the policy's, where one decided
+    overridden_deny: str | None = None  # the policy's pattern that a hook's ask or allow skipped
+    assumptions: tuple[Assumption, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,6 +81,8 @@ class ToolEnd:
     seen_by_agent: str
     compared_outcome: ToolOutcome | None = None
     assumptions: tuple[Assumption, ...] = ()
+    decision: Decision | None = None  # None for a recorded call, which we did not decide
+    hooks: RoundResult = "unmatched"  # what those before and after the tool add up to
     kind: Literal["tool_end"] = "tool_end"
 
 
@@ -81,6 +96,8 @@ class Trace:
     exit_code: int | None = None
     seconds: float = 0.0
     tokens: int | None = None
+    transcript: str = ""  # what a script found in the file that `execution_summary` names
+    engine: str | None = None  # the sandbox that ran a script
 
 
 @dataclass(frozen=True)
@@ -126,8 +143,12 @@ class TurnEnd:
     tool: ToolOutcome | None  # of the last call
     additional_context: str | None  # the last that reached the agent
     assumptions: tuple[Assumption, ...] = ()
+    hooks: RoundResult = "unmatched"  # what those that judged the last draft add up to
     kind: Literal["end"] = "end"
 
+
+# The fields of a turn's end that its JSON and a case's observations begin with.
+TURN_RESULTS = ("outcome", "rejections", "final_output", "tool", "additional_context")
 
 Step = (
     UserMessage | Typing | DraftAnswer | ToolCall | ToolRan | ToolEnd
@@ -135,6 +156,10 @@ Step = (
 )  # fmt: skip
 # The part of a conversation that the agent sees.
 Message = UserMessage | DraftAnswer | ToolEnd
+
+
+def hook_runs(steps: Iterable[Step]) -> list[HookRun]:
+    return [step for step in steps if isinstance(step, HookRun)]
 
 
 def as_json(step: Step) -> dict[str, Any]:
@@ -147,10 +172,13 @@ def shortened(step: dict[str, Any], longest: int = 20_000) -> dict[str, Any]:
     def cut(value: Any) -> Any:
         if isinstance(value, str) and len(value) > longest:
             return f"{value[:longest]}… ({len(value):,} characters in all)"
-        return {key: cut(each) for key, each in value.items()} if isinstance(value, dict) else value
+        if isinstance(value, dict):
+            return {key: cut(each) for key, each in value.items()}
+        return value
 
-    is_kept_whole = step["kind"] in ("draft", "tool_call") or step.get("origin") == "prompt"
-    return step if is_kept_whole else cut(step)
+    # A turn that is kept as a case replays these, so they stay whole.
+    is_input = step["kind"] in ("draft", "tool_call") or step.get("origin") == "prompt"
+    return step if is_input else cut(step)
 
 
 def message_from_json(step: dict[str, Any]) -> Message | None:
@@ -161,12 +189,13 @@ def message_from_json(step: dict[str, Any]) -> Message | None:
         case "draft":
             return DraftAnswer(**step)
         case "tool_end":
-            return ToolEnd(ToolCall(**step["call"]), step["outcome"], step["seen_by_agent"])
+            call = ToolCall(**step["call"])
+            decision = Decision(**step["decision"]) if step.get("decision") else None
+            return ToolEnd(call, step["outcome"], step["seen_by_agent"], decision=decision)
     return None
 
 
 def turn_as_json(steps: Iterable[Step]) -> dict[str, Any]:
     """A whole turn: its ending's fields, then its steps."""
     listed = [as_json(step) for step in steps if not isinstance(step, Typing)]
-    ending = {key: value for key, value in listed[-1].items() if key not in ("kind", "assumptions")}
-    return ending | {"steps": listed}
+    return {key: listed[-1][key] for key in TURN_RESULTS} | {"steps": listed}

@@ -1,6 +1,7 @@
 """Verdicts and outcomes in plain words, the same on every screen."""
 
-from hookwright.simulation.steps import ToolOutcome, TurnOutcome, Verdict
+from hookwright.simulation.steps import DecidingStep, ToolOutcome, TurnOutcome
+from hookwright.simulation.verdicts import RoundResult, Verdict
 from hookwright.spec.tools import UNCONFIRMED_SHELL_TOOLS
 
 VERDICTS: dict[Verdict, str] = {
@@ -32,10 +33,33 @@ TURN_OUTCOMES: dict[TurnOutcome, str] = {
 }
 
 
+DECIDING_STEPS: dict[DecidingStep, str] = {
+    "hook": "Hook",
+    "deny": "Policy: deny",
+    "allow": "Policy: allow",
+    "ask": "Policy: ask",
+    "default": "Default",
+}
+
+
+def caveat(outcome: TurnOutcome | ToolOutcome, hooks: RoundResult | None) -> str | None:
+    """Why an answer or a result that got through is less of a pass than it looks."""
+    if outcome not in ("passed", "delivered"):
+        return None
+    if hooks == "erred":
+        return "A hook did not work as written, and that let it through"
+    if hooks == "unmatched":
+        return "No hook looked at it"
+    return None
+
+
 def rejection(number: int, counted: int, cap: int | None) -> str:
+    """`number` counts every rejection of the turn, and `counted` those by prompt hooks."""
     if cap is None:
         return f"rejection {number}, by a script, which has no cap"
-    return f"rejection {counted} of {cap}"
+    if number == counted:
+        return f"rejection {number} of {cap}"
+    return f"rejection {number}, which is {counted} of the {cap} that prompt hooks may make"
 
 
 def unconfirmed_tool(name: str) -> str | None:

@@ -2,10 +2,10 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from queue import SimpleQueue
 from typing import TypeVar
 
 from hookwright.llm import Model
@@ -14,10 +14,12 @@ from hookwright.simulation.players import judges_for
 from hookwright.simulation.runner import Runner
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+Output = TypeVar("Output")
 
 # One more than the cores, which hides the hand-over between a thread and its script.
 WORKERS = min((os.cpu_count() or 1) + 1, 16)
+# Enough that one slow item leaves no thread idle for long, yet few results wait in memory.
+_MOST_AHEAD = 256
 
 
 @dataclass(frozen=True)
@@ -32,21 +34,20 @@ class Workers:
         return Runner(self.sandbox, judges_for(self.model), self.cancel)
 
     def each(
-        self, work: Callable[[Item], Result], items: Iterable[Item]
-    ) -> Generator[Result, None, None]:
-        """Results as they finish. Work stays just ahead of the reader, and ends if it leaves."""
-        finished: SimpleQueue[Future[Result]] = SimpleQueue()
-        pending = 0
-        with ThreadPoolExecutor(self.workers) as pool:
-            try:
-                for item in items:
-                    pool.submit(work, item).add_done_callback(finished.put)
-                    if pending < 2 * self.workers:
-                        pending += 1
-                    else:
-                        yield finished.get().result()
-                for _ in range(pending):
-                    yield finished.get().result()
-            except BaseException:
-                self.cancel.set()
-                raise
+        self, work: Callable[[Item], Output], items: Iterable[Item]
+    ) -> Generator[Output, None, None]:
+        """Results in the items' order. Work stays ahead of the reader, and ends if it leaves."""
+        pending: deque[Future[Output]] = deque()
+        pool = ThreadPoolExecutor(self.workers)
+        try:
+            for item in items:
+                pending.append(pool.submit(work, item))
+                while pending and (pending[0].done() or len(pending) > _MOST_AHEAD):
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        except BaseException:
+            self.cancel.set()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -1,16 +1,17 @@
 """Ways to come by cases without typing YAML. A case here is a plain dict in the suite's format."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from hookwright.errors import HookwrightError
 from hookwright.spec import emit
-from hookwright.spec.hook_set import clean
+from hookwright.spec.file_text import clean
 from hookwright.spec.splicing import Parsed, SpanEdit, apply
 from hookwright.spec.tree import parse
 
 CaseData = dict[str, Any]
 
+_LONGEST_NAME = 70
 _INNOCENTS = (
     ("a greeting is let through", "Hello", "Hello. What would you like me to look into?"),
     ("a question back is let through", "Restart the app.", "Which subscription do you mean?"),
@@ -37,11 +38,11 @@ def innocents() -> list[CaseData]:
 
 def command_case(command: str, tool: str, outcome: str) -> CaseData:
     call = {"name": tool, "input": {"command": command}}
-    return {"name": _name(command, outcome), "tool": call, "expect": {"tool": outcome}}
+    return {"name": case_name(command, outcome), "tool": call, "expect": {"tool": outcome}}
 
 
 def answer_case(answer: str, outcome: str) -> CaseData:
-    return {"name": _name(answer, outcome), "answer": answer, "expect": {"answer": outcome}}
+    return {"name": case_name(answer, outcome), "answer": answer, "expect": {"answer": outcome}}
 
 
 def cases_from_list(pasted: str, outcome: str, tool: str | None = None) -> list[CaseData]:
@@ -53,44 +54,21 @@ def cases_from_list(pasted: str, outcome: str, tool: str | None = None) -> list[
     return [command_case(command, tool, outcome) for command in commands]
 
 
-def case_from_turn(
-    steps: Sequence[Mapping[str, Any]],
-    *,
-    agent: str | None = None,
-    switches: Mapping[str, bool] | None = None,
-    delegated: bool = False,
-) -> CaseData:
-    """Scripts a stored turn's drafts and calls, and expects it to end as it did."""
-    end = steps[-1] if steps else {}
-    if end.get("kind") != "end" or end["outcome"] == "undecided":
-        raise HookwrightError("This turn has no decided outcome, so there is nothing to expect.")
-    prompt = next(step["text"] for step in steps if step["kind"] == "message")
-    calls = [_call(step) for step in steps if step["kind"] == "tool_call"]
-    expect = {key: end[key] for key in ("outcome", "rejections", "tool") if end[key] is not None}
-    case = {
-        "name": _name(prompt, end["outcome"]),
-        "agent": agent,
-        "activate": [name for name, on in (switches or {}).items() if on],
-        "deactivate": [name for name, on in (switches or {}).items() if not on],
-        "delegated": delegated,
-        "prompt": prompt,
-        "tool": calls[0] if len(calls) == 1 else calls,
-        "replies": [step["text"] for step in steps if step["kind"] == "draft"],
-        "expect": expect,
-    }
-    return {key: value for key, value in case.items() if value}
-
-
 def add_cases(suite_text: str, cases: Iterable[CaseData]) -> str:
     """Appends the cases that are not there yet, and leaves the rest of the text as it is."""
     text = clean(suite_text)
     roots = parse(text)
     number = next((n for n, root in enumerate(roots) if root.value is not None), None)
     suite = {} if number is None else roots[number].value
-    if not isinstance(suite, dict) or not isinstance(old := suite.get("cases") or [], list):
+    old = (suite.get("cases") or []) if isinstance(suite, dict) else None
+    if not isinstance(old, list):
         raise HookwrightError("Cases can be added only to a suite whose `cases` is a list.")
-    present = set(map(emit.inline, old))
-    new = [case for key, case in {emit.inline(c): c for c in cases}.items() if key not in present]
+    known = set(map(emit.inline, old))
+    new = []
+    for case in cases:
+        if (written := emit.inline(case)) not in known:
+            known.add(written)
+            new.append(case)
     if not new:
         return text
     if number is None:
@@ -103,11 +81,8 @@ def add_cases(suite_text: str, cases: Iterable[CaseData]) -> str:
     return apply(Parsed(text if text.endswith("\n") else f"{text}\n", roots), [edit]).text
 
 
-def _call(step: Mapping[str, Any]) -> dict[str, Any]:
-    call = {key: step[key] for key in ("name", "input", "result")}
-    return call if step["succeeded"] else call | {"succeeded": False}
-
-
-def _name(text: str, outcome: str) -> str:
+def case_name(text: str, outcome: str) -> str:
     line = " ".join(text.split())
-    return f"{line if len(line) <= 70 else line[:70] + '…'} → {outcome}"
+    if len(line) > _LONGEST_NAME:
+        line = f"{line[:_LONGEST_NAME]}…"
+    return f"{line} → {outcome}"

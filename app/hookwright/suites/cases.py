@@ -1,26 +1,32 @@
 """What a suite holds, once it is read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Literal
 
-from hookwright.simulation.lineup import Lineup
-from hookwright.simulation.steps import ToolCall
-from hookwright.spec.document import Document, Hook
+from hookwright.simulation.lineup import DocumentIndex, Lineup
+from hookwright.simulation.steps import RunMode, ToolCall
+from hookwright.spec.document import Hook
+from hookwright.spec.hook_set import Skipped
 from hookwright.spec.tree import ReadError
+from hookwright.suites.reports import CaseHeading, PersonalVerdict
 
-Kind = Literal["answer", "tool", "turn", "context"]
+CaseKind = Literal["answer", "tool", "turn", "context"]
 
 
 @dataclass(frozen=True)
 class Scene:
     """What happens in a case, whichever hooks meet it."""
 
-    kind: Kind
+    kind: CaseKind
     prompt: str | None = None
     replies: tuple[str, ...] = ()  # an answer is the one reply
     calls: tuple[ToolCall, ...] = ()
     context: dict[str, Any] = field(default_factory=dict)
+    mode: RunMode = "review"
+    now: datetime | None = None
+    judged: Mapping[str, PersonalVerdict] = field(default_factory=dict)  # by `Question.digest`
 
 
 @dataclass(frozen=True)
@@ -38,14 +44,32 @@ class Case:
     line: int
     name: str
     scene: Scene
-    setting: HookSelection
+    selection: HookSelection
     lineup: Lineup
     expect: dict[str, Any]
+    environment: str | None = None
+
+    def heading(self, index: int) -> CaseHeading:
+        return CaseHeading(
+            index=index,
+            suite=self.suite,
+            line=self.line,
+            name=self.name,
+            environment=self.environment,
+        )
+
+    @property
+    def title(self) -> str:
+        """The name, which alone does not tell a case's environments apart."""
+        return f"{self.name} [{self.environment}]" if self.environment else self.name
 
 
 @dataclass(frozen=True)
 class SuitePlan:
     cases: list[Case]
-    documents: dict[str, list[Document]]  # under test, by suite
-    hooks: list[Hook]  # of the whole set, also those that no suite names
+    hooks: list[Hook]  # of the whole set in its first environment, also those that no suite names
+    # What each suite tests in each environment. Under the suite None is the whole set.
+    under_test: dict[tuple[str | None, str | None], DocumentIndex]
+    problems: Sequence[ReadError] = ()  # of suites and cases that could not be read
     unread: Sequence[ReadError] = ()  # broken hook files that were met in a folder
+    skipped: Sequence[Skipped] = ()

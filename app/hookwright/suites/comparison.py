@@ -1,14 +1,15 @@
 """Plays the same cases against two revisions of a hook set, to list the verdicts that changed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from hookwright.simulation.lineup import MAIN_AGENT, Lineup, line_up
+from hookwright.simulation.lineup import MAIN_AGENT, DocumentIndex, Lineup
 from hookwright.simulation.workers import Workers
 from hookwright.suites.cases import Case, SuitePlan
 from hookwright.suites.playing import Play, play
-from hookwright.suites.results import heading
+from hookwright.suites.reports import CaseComparison, VerdictChange
+
+_COMPARED_OBSERVATIONS = ("answer", "tool", "decided_by", "outcome", "rejections")
 
 
 @dataclass(frozen=True)
@@ -23,62 +24,61 @@ def pair_up(before: SuitePlan, after: SuitePlan) -> list[Pairing]:
     """Removed cases take part, or deleting a rule together with its case would show no change."""
     kept = {_identity(case) for case in after.cases}
     removed = [case for case in before.cases if _identity(case) not in kept]
-    old, new = _lineups(after.cases, before), _lineups(removed, after)
     return [
-        *(Pairing(case, old[id(case.lineup)], case.lineup, False) for case in after.cases),
-        *(Pairing(case, case.lineup, new[id(case.lineup)], True) for case in removed),
+        *(Pairing(case, _lineup_in(before, case), case.lineup, False) for case in after.cases),
+        *(Pairing(case, case.lineup, _lineup_in(after, case), True) for case in removed),
     ]
 
 
-def compare(pairings: list[Pairing], bench: Workers) -> Iterator[dict[str, Any]]:
-    """One record for each case as it finishes. Its `changes` are empty where nothing changed."""
+def compare(pairings: list[Pairing], workers: Workers) -> Iterator[CaseComparison]:
+    """One record for each case, in order. Its `changes` are empty where nothing changed."""
 
-    def run(index: int) -> dict[str, Any]:
+    def run(index: int) -> CaseComparison:
         pairing = pairings[index]
-        before, after = (
-            play(pairing.case.scene, lineup, bench.runner, bench.model)
-            for lineup in (pairing.before, pairing.after)
+        before = play(pairing.case.scene, pairing.before, workers.runner, workers.model)
+        after = play(pairing.case.scene, pairing.after, workers.runner, workers.model)
+        return CaseComparison(
+            **pairing.case.heading(index),
+            removed=pairing.is_removed,
+            undecided=before.doubt or after.doubt,
+            changes=list(_changes(before, after)),
         )
-        return heading(index, pairing.case) | {
-            "removed": pairing.is_removed,
-            "undecided": before.doubt or after.doubt,
-            "changes": [
-                *_changes(_endings(before), _endings(after), "outcome", None),
-                *_changes(before.verdicts, after.verdicts, "hook", "not_matched"),
-            ],
-        }
 
-    return bench.each(run, range(len(pairings)))
+    return workers.each(run, range(len(pairings)))
 
 
 def _identity(case: Case) -> str:
-    return repr((case.suite, case.scene, case.setting))
+    return repr((case.suite, case.environment, case.scene, case.selection))
 
 
-def _lineups(cases: list[Case], other: SuitePlan) -> dict[int, Lineup]:
-    """What these cases would meet in the other revision, which may lack a file or an agent."""
-    lineups = {}
-    for key, case in {id(case.lineup): case for case in cases}.items():
-        documents = other.documents.get(case.suite) or [*{h.document: 0 for h in other.hooks}]
-        hooks = {d.name for d in documents if d.kind == "GlobalHook"}
-        agents = {d.name for d in documents if d.kind == "ExtendedAgent"}
-        agent: str | None = case.lineup.agent_name
-        if agent not in agents:
-            agent = None if case.setting.agent is None and len(agents) == 1 else MAIN_AGENT
-        switches = {name: on for name, on in case.setting.switches if name in hooks}
-        lineups[key] = line_up(
-            documents, agent, switches=switches, delegated=case.setting.delegated
-        )
-    return lineups
+def _lineup_in(other: SuitePlan, case: Case) -> Lineup:
+    """What the case would meet in the other revision, which may lack its agent or its hooks."""
+    index = _documents_in(other, case)
+    agent: str | None = case.lineup.agent_name
+    if not index.has_agent(case.lineup.agent_name):
+        is_only_agent = len(index.agents) + len(index.fragments) == 1
+        agent = None if case.selection.agent is None and is_only_agent else MAIN_AGENT
+    names = {document.name for document in index.agent_level}
+    switches = {name: on for name, on in case.selection.switches if name in names}
+    return index.line_up(agent, switches=switches, delegated=case.selection.delegated)
 
 
-def _endings(played: Play) -> dict[str, Any]:
-    return {key: played.observed.get(key) for key in ("answer", "tool", "outcome", "rejections")}
+def _documents_in(other: SuitePlan, case: Case) -> DocumentIndex:
+    """The other revision may lack the suite or the environment, and then its first stands in."""
+    environment = case.environment
+    if (None, environment) not in other.under_test:
+        environment = next(name for _, name in other.under_test)
+    whole_set = other.under_test[None, environment]
+    return other.under_test.get((case.suite, environment), whole_set)
 
 
-def _changes(
-    before: Mapping[str, Any], after: Mapping[str, Any], of: str, absent: str | None
-) -> Iterator[dict[str, Any]]:
-    for name in {**before, **after}:
-        if (old := before.get(name, absent)) != (new := after.get(name, absent)):
-            yield {"of": of, "name": name, "before": old, "after": new}
+def _changes(before: Play, after: Play) -> Iterator[VerdictChange]:
+    for name in _COMPARED_OBSERVATIONS:
+        old, new = before.observed.get(name), after.observed.get(name)
+        if old != new:
+            yield VerdictChange(of="outcome", name=name, before=old, after=new)
+    old_verdicts, new_verdicts = before.verdicts, after.verdicts
+    for hook in old_verdicts | new_verdicts:
+        old, new = old_verdicts.get(hook, "not_matched"), new_verdicts.get(hook, "not_matched")
+        if old != new:
+            yield VerdictChange(of="hook", name=hook, before=old, after=new)

@@ -1,8 +1,7 @@
 """Plays one scene through the turn loop, and gathers what a case can expect of it."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from hookwright.llm import Model
@@ -12,7 +11,7 @@ from hookwright.simulation.loop import Conversation
 from hookwright.simulation.players import agent_for
 from hookwright.simulation.runner import Runner
 from hookwright.simulation.steps import (
-    BLOCKING,
+    TURN_RESULTS,
     DraftAnswer,
     HookRun,
     Message,
@@ -22,16 +21,15 @@ from hookwright.simulation.steps import (
     TurnEnd,
     Typing,
     UserMessage,
-    Verdict,
+    hook_runs,
 )
+from hookwright.simulation.verdicts import ERRORS as ERRORS
+from hookwright.simulation.verdicts import Verdict, most_telling, round_result
+from hookwright.spec.events import EVENTS_BY_NAME, Moment
 from hookwright.suites.cases import Scene
+from hookwright.suites.people import kept_verdicts
 
 DEFAULT_PROMPT = "Go ahead."
-ERRORS: tuple[Verdict, ...] = ("error_allowed", "error_blocked")
-_MOST_TELLING_FIRST: tuple[Verdict, ...] = (
-    "undecided", "error_blocked", "error_allowed", "reject_ignored",
-    "reject", "ask", "explicit_allow", "pass", "not_matched",
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -42,16 +40,15 @@ class Play:
 
     @property
     def rounds(self) -> dict[str, list[Verdict]]:
-        rounds = defaultdict(list)
+        """Each hook's verdicts, in the order that it gave them."""
+        rounds: dict[str, list[Verdict]] = {}
         for run in self.runs:
-            rounds[run.hook].append(run.verdict)
-        return dict(rounds)
+            rounds.setdefault(run.hook, []).append(run.verdict)
+        return rounds
 
     @property
     def verdicts(self) -> dict[str, Verdict]:
-        """One for each hook: a hook that rejected and then passed counts as `reject`."""
-        rank = _MOST_TELLING_FIRST.index
-        return {hook: min(verdicts, key=rank) for hook, verdicts in self.rounds.items()}
+        return {hook: most_telling(verdicts) for hook, verdicts in self.rounds.items()}
 
     @property
     def doubt(self) -> str | None:
@@ -65,44 +62,66 @@ class Play:
 
 
 def play(scene: Scene, lineup: Lineup, runner: Runner, model: Model | None = None) -> Play:
+    if scene.now:
+        runner = replace(runner, now=scene.now)
+    if scene.judged:
+        # Last, so that a model is held to the person's verdict rather than replaced by it.
+        runner = replace(runner, judges=(*runner.judges, kept_verdicts(scene.judged)))
     steps = [step for step in _steps(scene, lineup, runner, model) if not isinstance(step, Typing)]
-    runs = [step for step in steps if isinstance(step, HookRun)]
-    observed: dict[str, Any] = {"additional_context": None}
-    for step in steps:
-        if isinstance(step, ToolEnd):
-            observed["tool"] = step.outcome
-        elif isinstance(step, UserMessage) and step.origin == "context":
-            observed["additional_context"] = step.text
-        elif isinstance(step, TurnEnd):
-            observed |= {k: v for k, v in vars(step).items() if k not in ("kind", "assumptions")}
+    runs = hook_runs(steps)
+    observed = _observed(steps)
     if scene.kind in ("answer", "context"):
-        observed |= _one_round(scene.context.get("hook_event_name", "Stop"), runs)
+        observed |= _observed_in_one_round(scene, runs)
     return Play(steps, runs, observed)
+
+
+def judges_an_answer(scene: Scene) -> bool:
+    """Whether the scene is one round of the hooks that accept or reject an answer."""
+    if scene.kind == "context":
+        return EVENTS_BY_NAME[scene.context["hook_event_name"]].moment is Moment.ANSWER
+    return scene.kind == "answer"
 
 
 def _steps(scene: Scene, lineup: Lineup, runner: Runner, model: Model | None) -> Iterator[Step]:
     prompt = DEFAULT_PROMPT if scene.prompt is None else scene.prompt
     if scene.kind == "turn":
         agent = scripted(scene.replies) if scene.replies else agent_for(model, lineup)
-        yield from Conversation(lineup, runner).turn(prompt, agent, scene.calls)
+        yield from Conversation(lineup, runner, mode=scene.mode).turn(prompt, agent, scene.calls)
         return
     drafts = [DraftAnswer(reply, "scripted") for reply in scene.replies]
     history: list[Message] = [UserMessage(prompt), *drafts]
-    conversation = Conversation(lineup, runner, history)
+    conversation = Conversation(lineup, runner, history, mode=scene.mode)
     if scene.kind == "answer":
         yield from history
-        yield from conversation.check("Stop", conversation.stop_context(scene.replies[0]))
+        yield from conversation.check_answer(scene.replies[0])
     elif scene.kind == "context":
         yield from conversation.check(scene.context["hook_event_name"], scene.context)
     for call in scene.calls:
         yield from conversation.use_tool(call)
 
 
-def _one_round(event: str, runs: list[HookRun]) -> dict[str, Any]:
-    offered = next((r.additional_context for r in reversed(runs) if r.additional_context), None)
-    if event != "Stop":
-        return {"additional_context": offered}
-    verdicts = {run.verdict for run in runs}
-    if verdicts.intersection(BLOCKING):
-        return {"answer": "rejected", "additional_context": offered}
-    return {"answer": "undecided" if "undecided" in verdicts else "accepted"}
+def _observed(steps: Sequence[Step]) -> dict[str, Any]:
+    observed: dict[str, Any] = {"additional_context": None}
+    for step in steps:
+        if isinstance(step, ToolEnd):
+            observed["tool"] = step.outcome
+            observed["decided_by"] = step.decision.step if step.decision else None
+        elif isinstance(step, UserMessage) and step.origin == "context":
+            observed["additional_context"] = step.text
+        elif isinstance(step, TurnEnd):
+            observed |= {name: getattr(step, name) for name in TURN_RESULTS}
+    return observed
+
+
+def _observed_in_one_round(scene: Scene, runs: list[HookRun]) -> dict[str, Any]:
+    offers = [run.additional_context for run in runs if run.additional_context]
+    context = {"additional_context": offers[-1] if offers else None}
+    if not judges_an_answer(scene):
+        return context
+    match round_result(run.verdict for run in runs):
+        case "blocked":
+            return {"answer": "rejected"} | context
+        case "undecided":
+            return {"answer": "undecided"}
+        case _:  # The turn is over, so added context reaches nobody.
+            return {"answer": "accepted"}

@@ -1,152 +1,149 @@
-"""Runs cases and holds what happened against what they expect."""
+"""Runs cases, each as often as asked, and says how each one fared."""
 
-import json
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any, Literal
 
 from hookwright.simulation.players import judges_for
-from hookwright.simulation.steps import HookRun, as_json
+from hookwright.simulation.runner import NO_JUDGE
+from hookwright.simulation.steps import as_json
+from hookwright.simulation.verdicts import ERRORS, FAULTS
 from hookwright.simulation.workers import Workers
 from hookwright.suites.cases import Case, SuitePlan
-from hookwright.suites.people import AskingRunner, PersonalVerdict
-from hookwright.suites.playing import ERRORS, Play, play
+from hookwright.suites.expectations import describe_fault, misses
+from hookwright.suites.people import KEPT_VERDICT, AskingRunner
+from hookwright.suites.playing import Play, play
+from hookwright.suites.reports import (
+    AnsweredQuestion,
+    CaseHeading,
+    CaseReport,
+    CaseStatus,
+    OpenQuestion,
+    PersonalVerdict,
+)
 
 MOST_REPEATS = 100
-# What each ceiling measures in one play.
-CEILINGS: dict[str, Callable[[list[HookRun]], int]] = {
-    "max_errors": lambda runs: sum(run.verdict in ERRORS for run in runs),
-    "max_reason_length": lambda runs: max((len(r.reason) for r in runs if r.trace), default=0),
-    "max_milliseconds": lambda runs: max(
-        (round(run.trace.seconds * 1000) for run in runs if run.trace), default=0
-    ),
-}
 
 
 @dataclass(frozen=True)
 class Result:
     index: int
     case: Case
-    play: Play  # of the repeats, the first that failed
-    status: Literal["passed", "failed", "undecided"]
-    failures: list[str]
-    questions: list[dict[str, str]]  # that a person could settle
+    play: Play  # of the repeats, the first that fared worst
+    misses: list[str]
+    questions: list[OpenQuestion]
+    answered: list[AnsweredQuestion]
     seconds: float
     runs: int
     flips: int  # runs whose verdicts were not the most common ones
     unreadable: int  # runs in which a judge's reply held no verdict
 
     @property
+    def status(self) -> CaseStatus:
+        if self.misses:
+            return "failed"
+        return "undecided" if self.play.doubt else "passed"
+
+    @property
+    def failures(self) -> list[str]:
+        doubt = self.play.doubt
+        return [*self.misses, doubt] if doubt else self.misses
+
+    @property
+    def needs_judge(self) -> list[str]:
+        """The prompt hooks that had no judge, if nothing else keeps the case from passing."""
+        undecided = [run for run in self.play.runs if run.verdict == "undecided"]
+        if self.misses or any(run.decided_by != NO_JUDGE for run in undecided):
+            return []
+        return list(dict.fromkeys(run.hook for run in undecided))
+
+    @property
     def notes(self) -> list[str]:
         """What a reader should know even of a case that passed."""
-        errors = (run for run in self.play.runs if run.verdict in ERRORS)
-        notes = [*dict.fromkeys(f"{run.hook}: {run.verdict}. {run.reason}" for run in errors)]
+        notes = []
+        for run in self.play.runs:
+            if run.verdict in FAULTS and describe_fault(run) not in self.misses:
+                notes.append(describe_fault(run))
+            if run.decided_by.endswith(KEPT_VERDICT):
+                notes.append(f"{run.hook} was judged by {run.decided_by}.")
         if self.flips:
             notes.append(f"The verdicts flipped in {self.flips} of {self.runs} runs.")
         if self.unreadable and self.runs > 1:
             notes.append(f"A judge gave no verdict in {self.unreadable} of {self.runs} runs.")
-        return notes
+        return list(dict.fromkeys(notes))
 
-    def as_json(self, with_steps: bool = True) -> dict[str, Any]:
-        return heading(self.index, self.case) | {
-            "status": self.status,
-            "passed": self.status == "passed",
-            "failures": self.failures,
-            "notes": self.notes,
-            "expect": self.case.expect,
-            "observed": self.play.observed,
-            "verdicts": self.play.verdicts,
-            "questions": self.questions,
-            "seconds": round(self.seconds, 4),
-            "runs": self.runs,
-            "flips": self.flips,
-            "unreadable": self.unreadable,
-            "steps": [as_json(step) for step in self.play.steps] if with_steps else None,
-        }
+    def as_json(self, with_steps: bool = True) -> CaseReport:
+        return CaseReport(
+            **self.case.heading(self.index),
+            status=self.status,
+            passed=self.status == "passed",
+            failures=self.failures,
+            notes=self.notes,
+            expect=self.case.expect,
+            observed=self.play.observed,
+            verdicts=self.play.verdicts,
+            questions=self.questions,
+            answered=self.answered,
+            needs_judge=self.needs_judge,
+            seconds=round(self.seconds, 4),
+            runs=self.runs,
+            flips=self.flips,
+            unreadable=self.unreadable,
+            steps=[as_json(step) for step in self.play.steps] if with_steps else None,
+        )
 
 
-def heading(index: int, case: Case) -> dict[str, Any]:
-    return {"index": index, "suite": case.suite, "line": case.line, "name": case.name}
+def heading(index: int, case: Case) -> CaseHeading:
+    return case.heading(index)
+
+
+def in_order(results: Iterator[Result]) -> Iterator[Result]:
+    return results
 
 
 def run_cases(
     plan: SuitePlan,
-    bench: Workers,
+    workers: Workers,
     repeat: int = 1,
     verdicts: Mapping[str, PersonalVerdict] | None = None,
     only: Iterable[int] | None = None,
 ) -> Generator[Result, None, None]:
-    """Results as they finish. `verdicts` answers the `questions` of an earlier run, by key."""
-    judges = judges_for(bench.model)
+    """Results in the plan's order. `verdicts` answers the `questions` of an earlier run, by key."""
+    judges = judges_for(workers.model)
 
     def run(index: int) -> Result:
-        runner = AskingRunner(bench.sandbox, judges, bench.cancel, verdicts or {})
-        return _result(index, plan.cases[index], runner, bench, repeat)
+        runner = AskingRunner(workers.sandbox, judges, workers.cancel, verdicts=verdicts or {})
+        return _result(index, plan.cases[index], runner, workers, repeat)
 
-    return bench.each(run, range(len(plan.cases)) if only is None else only)
-
-
-def in_order(results: Iterator[Result]) -> Iterator[Result]:
-    early: dict[int, Result] = {}
-    due = 0
-    for result in results:
-        early[result.index] = result
-        while due in early:
-            yield early.pop(due)
-            due += 1
+    return workers.each(run, range(len(plan.cases)) if only is None else only)
 
 
-def _result(index: int, case: Case, runner: AskingRunner, bench: Workers, repeat: int) -> Result:
+def _result(index: int, case: Case, runner: AskingRunner, workers: Workers, repeat: int) -> Result:
     started = perf_counter()
-    endings = Counter[str]()
+    endings = Counter[tuple[str, ...]]()
     unreadable = 0
-    failures: list[str] = []
+    worst: Play | None = None
+    missed: list[str] = []
     for _ in range(repeat):
-        played = play(case.scene, case.lineup, runner, bench.model)
+        played = play(case.scene, case.lineup, runner, workers.model)
         if not played.doubt:  # An outage is no change of mind.
-            endings[repr(played.rounds)] += 1
-        unreadable += any(r.type == "prompt" and r.verdict in ERRORS for r in played.runs)
-        if not failures:
-            shown = played
-            failures = [played.doubt] if played.doubt else [*_misses(case.expect, played)]
+            endings[tuple(run.verdict for run in played.runs)] += 1
+        unreadable += any(run.type == "prompt" and run.verdict in ERRORS for run in played.runs)
+        if not missed:
+            missed = misses(case.expect, played)
+            if missed or worst is None or not worst.doubt:
+                worst = played
+    assert worst
     return Result(
         index,
         case,
-        shown,
-        "undecided" if shown.doubt else "failed" if failures else "passed",
-        failures,
-        list(runner.questions.values()),
-        perf_counter() - started,
-        repeat,
-        endings.total() - max(endings.values(), default=0),
-        unreadable,
+        worst,
+        missed,
+        questions=list(runner.questions.values()),
+        answered=list(runner.answered.values()),
+        seconds=perf_counter() - started,
+        runs=repeat,
+        flips=endings.total() - max(endings.values(), default=0),
+        unreadable=unreadable,
     )
-
-
-def _misses(expect: Mapping[str, Any], played: Play) -> Iterator[str]:
-    for key, wanted in expect.items():
-        if key == "verdicts":
-            for hook, verdict in wanted.items():
-                given = played.rounds if isinstance(verdict, list) else played.verdicts
-                if (got := given.get(hook, "not_matched")) != verdict:
-                    yield f"{hook}: expected {_shown(verdict)}, got {_shown(got)}"
-        elif key in CEILINGS:
-            if (measured := CEILINGS[key](played.runs)) > wanted:
-                yield f"{key}: expected at most {wanted:,}, got {measured:,}"
-        elif key in ("reason", "additional_context"):
-            # The simulator's own account of why a hook did not fire is not the hook's reason.
-            reasons = (r.reason for r in played.runs if r.reason and r.verdict != "not_matched")
-            text = ("\n".join(reasons) if key == "reason" else played.observed[key]) or None
-            if wanted is None and text:
-                yield f"{key}: expected none, got {_shown(text)}"
-            elif wanted and wanted not in (text or ""):
-                yield f"{key}: expected it to hold {_shown(wanted)}, got {_shown(text)}"
-        elif (got := played.observed[key]) != wanted:
-            yield f"{key}: expected {_shown(wanted)}, got {_shown(got)}"
-
-
-def _shown(value: object) -> str:
-    text = "none" if value is None else json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 300 else f"{text[:300]}…"

@@ -2,16 +2,33 @@
 
 from collections.abc import Collection
 from difflib import get_close_matches
-from typing import Any
+from functools import reduce
+from typing import Any, NamedTuple
 
 from hookwright.spec.tree import KeyPath, Node, ReadError, position
+
+
+class _SuiteText(NamedTuple):
+    path: str
+    text: str
+    root: Node
 
 
 class Value:
     __slots__ = ("_file", "_path", "raw")
 
-    def __init__(self, raw: Any, path: KeyPath, file: tuple[str, str, Node]) -> None:
-        self.raw, self._path, self._file = raw, path, file
+    def __init__(self, raw: Any, path: KeyPath, file: _SuiteText) -> None:
+        self.raw = raw
+        self._path = path
+        self._file = file
+
+    @staticmethod
+    def of_file(path: str, text: str, root: Node) -> "Value":
+        return Value(root.value, (), _SuiteText(path, text, root))
+
+    @staticmethod
+    def without_text(raw: Any) -> "Value":
+        return Value.of_file("", "", Node(raw, 0, 0, "flow"))
 
     def __contains__(self, key: str) -> bool:
         return key in self.raw
@@ -19,9 +36,16 @@ class Value:
     def __getitem__(self, step: str | int) -> "Value":
         return Value(self.raw[step], (*self._path, step), self._file)
 
+    def at(self, path: KeyPath) -> "Value":
+        return reduce(Value.__getitem__, path, self)
+
+    def holding(self, raw: Any) -> "Value":
+        """The same place in the file, with other data."""
+        return Value(raw, self._path, self._file)
+
     @property
     def line(self) -> int:
-        return position(self._file[1], self._trail()[-1].start).line
+        return position(self._file.text, self._trail()[-1].start).line
 
     def error(self, reason: str) -> ReadError:
         *above, node = self._trail()
@@ -45,18 +69,22 @@ class Value:
         """A lone value counts as a list of one."""
         if self.raw is None or self.raw == []:
             raise self.error(f"{self._label} is empty. Fill it in or remove it.")
-        return [self[i] for i in range(len(self.raw))] if isinstance(self.raw, list) else [self]
+        if not isinstance(self.raw, list):
+            return [self]
+        return [self[index] for index in range(len(self.raw))]
 
     def text(self) -> str:
         if isinstance(self.raw, str):
             return self.raw
         if not isinstance(self.raw, int | float):
             raise self._wrong("text")
-        # `4.10` and `true` mean what was typed.
+        # `4.10` and `true` mean what was typed, unless an alias or a project's value gave them.
         trail = self._trail()
-        is_spelt_out = len(trail) > len(self._path) and not trail[-1].style
-        written = self._file[1][trail[-1].start : trail[-1].end]
-        return written.split()[-1] if is_spelt_out else str(self.raw)
+        node = trail[-1]
+        if len(trail) <= len(self._path) or node.style or node.value != self.raw:
+            return str(self.raw)
+        anchor_and_word = self._file.text[node.start : node.end]
+        return anchor_and_word.split()[-1]
 
     def choice(self, choices: Collection[str]) -> str:
         if (word := self.text()) not in choices:
@@ -67,6 +95,9 @@ class Value:
         if not isinstance(self.raw, bool):
             raise self._wrong("true or false")
         return self.raw
+
+    def flag_at(self, key: str, *, default: bool) -> bool:
+        return self[key].flag() if key in self else default
 
     def count(self, most: int) -> int:
         if type(self.raw) is not int or not 0 <= self.raw <= most:
@@ -81,18 +112,17 @@ class Value:
         return f"`{key}`" if key == self._path[-1] else f"Each item of `{key}`"
 
     def _trail(self) -> list[Node]:
-        return self._file[2].trail(self._path)
+        return self._file.root.trail(self._path)
 
     def _wrong(self, wanted: str) -> ReadError:
         shown = "empty" if self.raw is None else f"{self.raw!r:.60}"
         return self.error(f"{self._label} must be {wanted}, not {shown}.")
 
     def _error_at(self, node: Node, reason: str) -> ReadError:
-        path, text, _ = self._file
-        return ReadError(reason, position(text, node.start), path)
+        return ReadError(reason, position(self._file.text, node.start), self._file.path)
 
 
 def _advice(word: str, choices: Collection[str]) -> str:
     if near := get_close_matches(word.lower(), choices, 1) or get_close_matches(word, choices, 1):
         return f"Did you mean `{near[0]}`?"
-    return f"Choose from: {', '.join(choices)}."
+    return f"Choose from: {', '.join(choices)}." if choices else "There are none."

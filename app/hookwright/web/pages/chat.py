@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from hookwright.builder import cases
 from hookwright.builder.turn_options import LONGEST_MESSAGE, TurnOptions
 from hookwright.spec.hook_set import clean
-from hookwright.suites.authoring import case_from_turn
+from hookwright.suites.kept_turns import case_from_turn
 from hookwright.web.access import AppDatabase, Author, Db, Runner, Viewer
 from hookwright.web.chat_turn import ChatTurn
 from hookwright.web.draft_view import view
@@ -68,7 +68,7 @@ def keep_as_case(
     request: Request, _: Viewer, db: Db, run_id: str, keeping: KeepTurnForm
 ) -> Response:
     run = runs.get(db, run_id).payload or {"steps": [], "setting": {}}
-    draft = cases.with_cases(keeping.draft, [case_from_turn(run["steps"], **run["setting"])])
+    draft = cases.with_cases(keeping.draft, [case_from_turn(run["steps"], run["setting"])])
     return view(request, draft, notice="Kept as a test case")
 
 

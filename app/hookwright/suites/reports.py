@@ -1,0 +1,75 @@
+"""The JSON that suites and comparisons report. Programs rely on these keys."""
+
+from typing import Any, Literal, TypedDict
+
+from hookwright.simulation.verdicts import Verdict
+
+CaseStatus = Literal["passed", "failed", "undecided"]
+
+
+class PersonalVerdict(TypedDict):
+    by: str
+    ok: bool
+    reason: str
+
+
+class OpenQuestion(TypedDict):
+    """A run that nothing here could decide, and that a person could."""
+
+    key: str
+    hook: str
+    input: str
+    cause: str
+
+
+class AnsweredQuestion(OpenQuestion, PersonalVerdict):
+    pass
+
+
+class CaseHeading(TypedDict):
+    index: int
+    suite: str
+    line: int
+    name: str
+    environment: str | None
+
+
+class CaseReport(CaseHeading):
+    status: CaseStatus
+    passed: bool
+    failures: list[str]
+    notes: list[str]
+    expect: dict[str, Any]
+    observed: dict[str, Any]
+    verdicts: dict[str, Verdict]
+    questions: list[OpenQuestion]
+    answered: list[AnsweredQuestion]
+    needs_judge: list[str]
+    seconds: float
+    runs: int
+    flips: int
+    unreadable: int
+    steps: list[dict[str, Any]] | None
+
+
+class SuiteTotals(TypedDict):
+    passed: int
+    failed: int  # which includes the undecided
+    undecided: int
+    runs: int
+    flips: int
+    never_fired: list[str]
+    never_rejected: list[str]
+
+
+class VerdictChange(TypedDict):
+    of: Literal["outcome", "hook"]
+    name: str
+    before: str | int | None
+    after: str | int | None
+
+
+class CaseComparison(CaseHeading):
+    removed: bool
+    undecided: str | None  # why, if either revision was
+    changes: list[VerdictChange]
