@@ -1,6 +1,6 @@
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, Literal
@@ -46,6 +46,7 @@ class Built:
     event: str
     fields: dict[str, Any]
     examples: list[StarterCase]
+    files: dict[str, str]  # modules that the script imports, to put beside the hook
 
     def cases(self, hook_id: str) -> list[dict[str, Any]]:
         """Each expects this hook's verdict alone, so that it holds beside other hooks."""
@@ -64,9 +65,9 @@ class Starter:
     inputs: tuple[Input, ...]
     write: Callable[..., Written]
 
-    def build(self, typed: Mapping[str, str]) -> Built:
+    def build(self, typed: Mapping[str, str], policy_denies: Sequence[str] = ()) -> Built:
         values = {each.name: each.read(typed.get(each.name, each.default)) for each in self.inputs}
-        return Built(self.event, *self.write(**values))
+        return Built(self.event, *self.write(**values), {})
 
 
 def text(name: str, **values: Any) -> str:

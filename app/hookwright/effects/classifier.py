@@ -1,0 +1,113 @@
+"""Takes a tool call apart until every part has an effect."""
+
+import json
+import re
+
+from hookwright.effects.parts import (
+    EFFECTS,
+    READ,
+    UNKNOWN,
+    UNRESOLVED,
+    CallPart,
+    Impact,
+    Parts,
+    ProgramCall,
+    SourceCode,
+    UnreadableError,
+    fits_any,
+)
+from hookwright.effects.powershell import read_powershell
+from hookwright.effects.programs import read_call
+from hookwright.effects.python_code import read_python
+from hookwright.effects.queries import read_mongo, read_sql
+from hookwright.effects.shell import read_shell
+from hookwright.effects.verbs import verb_effect
+
+READERS = {
+    "shell": read_shell,
+    "powershell": read_powershell,
+    "python": read_python,
+    "sql": read_sql,
+    "mongo": read_mongo,
+}
+# The tools that take code, by their names in lower case, and the keys that may hold it.
+CODE_TOOLS = {
+    "executepythoncode generatepdfreport": ("python", "code pythonCode"),
+    "runpsql* *sql*query*": ("sql", "command query sql"),
+    "run*command* *terminal bash *shellcommand": ("shell", "command"),
+}
+# These act on the conversation or the agent's own notes.
+HARMLESS_TOOLS = "task askuserquestion managetodolist validate* uploadknowledge*"
+
+
+class Classification:
+    def __init__(self, size: int) -> None:
+        self.impacts: list[tuple[Impact, ProgramCall]] = []  # each with the call that has it
+        self.calls: list[ProgramCall] = []
+        self.mentions: list[str] = []  # the text of the call, without shell comments
+        # Nested text is read again at each level. This keeps the total in step with the size.
+        self.room = 12 * size + 100_000
+
+    @property
+    def gravest(self) -> Impact:
+        impacts = [Impact(READ, ""), *(impact for impact, _ in self.impacts)]
+        return max(reversed(impacts), key=lambda impact: EFFECTS.index(impact.effect))
+
+    def add(self, part: CallPart, parent: ProgramCall) -> None:
+        inner: Parts = iter(())
+        if isinstance(part, Impact):
+            self.impacts.append((part, parent))
+        elif isinstance(part, ProgramCall):
+            part.parent, parent = parent, part
+            self.calls.append(part)
+            self.mention(" ".join([*part.words, *part.outputs, part.stdin]))
+            inner = read_call(part)
+        elif isinstance(part, SourceCode):
+            self.mention(part.text, is_kept=part.language != "shell")
+            inner = READERS[part.language](part.text)
+            if part.language == "shell" and re.match(r"\s*(?:\$\w+ = )?\(?\w+-[A-Z]", part.text):
+                inner = read_powershell(part.text)
+        for each in inner:
+            self.add_or_give_up(each, parent)
+
+    def add_or_give_up(self, part: CallPart, parent: ProgramCall) -> None:
+        try:
+            self.add(part, parent)
+        except (UnreadableError, RecursionError):
+            self.impacts.append((Impact(UNKNOWN, "text that cannot be read"), parent))
+            if self.room < 0 and parent.words:
+                raise
+
+    def mention(self, text: str, *, is_kept: bool = True) -> None:
+        self.room -= len(text)
+        if self.room < 0:
+            raise UnreadableError
+        if is_kept:
+            self.mentions.append(text.replace(UNRESOLVED, ""))
+
+
+def tool_code(tool_name: str, tool_input: object) -> list[SourceCode]:
+    given = tool_input if isinstance(tool_input, dict) else {}
+    for tools, (language, keys) in CODE_TOOLS.items():
+        if fits_any(tools, tool_name.lower()):
+            texts = {given[key] for key in keys.split() if isinstance(given.get(key), str)}
+            return [SourceCode(language, text) for text in sorted(texts) or [UNRESOLVED]]
+    return []
+
+
+def classify_call(tool_name: str, tool_input: object) -> Classification:
+    written = json.dumps(tool_input, ensure_ascii=False)
+    found = Classification(len(written))
+    tool = ProgramCall([])
+    found.calls.append(ProgramCall([tool_name]))
+    codes = tool_code(tool_name, tool_input)
+    for code in codes:
+        # The kubectl tools may be given a command without the program's name.
+        if "Kubectl" in tool_name and re.match(r"\s*(?:get|describe|logs|delete) ", code.text):
+            code.text = "kubectl " + code.text
+        found.add_or_give_up(code, tool)
+    if not codes:
+        found.mentions.append(written)
+        effect = READ if fits_any(HARMLESS_TOOLS, tool_name.lower()) else verb_effect(tool_name)
+        found.impacts.append((Impact(effect, tool_name), found.calls[0]))
+    return found

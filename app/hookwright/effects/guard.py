@@ -1,0 +1,101 @@
+"""Turns the effects of a call into pass, ask or deny."""
+
+from hookwright.effects.classifier import classify_call, tool_code
+from hookwright.effects.own_rules import breaks_rule, is_excepted, rule_calls
+from hookwright.effects.parts import CHANGE, DESTROY, EFFECTS, READ, REVEAL, UNKNOWN, fits
+
+RESPONSES = ("pass", "ask", "deny")
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+LISTS = ("where", "look_alikes", "when", "always_stop", "never_stop", "policy_denies")
+# What each effect means, and what the agent can do instead.
+EXPLANATIONS = {
+    READ: ("only reads", "Ask the user for what you need."),
+    CHANGE: ("changes something", "Describe the change, and let the user make it."),
+    DESTROY: ("removes a resource or data", "Say what should go, and let the user remove it."),
+    REVEAL: ("prints a credential", "Refer to it by name, or use a managed identity."),
+    UNKNOWN: ("has an unknown effect", "Write well-known commands out in the call itself."),
+}
+
+
+class Guard:
+    def __init__(self, time_zone: str = "UTC", **settings: object) -> None:
+        """Takes a response for each effect, and any of the `LISTS`."""
+        self.time_zone = time_zone
+        self.responses = {effect: str(settings.pop(effect)) for effect in EFFECTS}
+        self.lists = {name: flattened(settings.pop(name, [])) for name in LISTS}
+        if settings or not set(self.responses.values()) <= set(RESPONSES):
+            raise ValueError("The guard has a misspelt setting or response.")
+
+    def decide(self, tool_name: str, tool_input: object) -> tuple[str, str]:
+        """The response, and the reason for it."""
+        found = classify_call(tool_name, tool_input)
+        exceptions = [call for rule in self.lists["never_stop"] for call in rule_calls(rule)]
+        calls = [call for call in found.calls if not is_excepted(exceptions, call)]
+        for rule in self.lists["always_stop"]:
+            if breaks_rule(rule, calls):
+                return "deny", f"The team has ruled out `{rule}`. Ask the user how to go on."
+        impacts = [impact for impact, call in found.impacts if not is_excepted(exceptions, call)]
+        place = self.named_place(" ".join(found.mentions).lower())
+        if not impacts or (self.lists["where"] and not place):
+            return "pass", ""
+        impacts.sort(key=lambda impact: -EFFECTS.index(impact.effect))
+        impact = max(impacts, key=lambda impact: RESPONSES.index(self.responses[impact.effect]))
+        response = self.responses[impact.effect]
+        window = next(filter(self.is_now_within, self.lists["when"]), "")
+        if response == "pass" or (self.lists["when"] and not window):
+            return "pass", ""
+        if response == "ask" and (pattern := self.denying_pattern(tool_name, tool_input)):
+            return "deny", f"The tool access policy denies `{pattern}`. Ask the user how to go on."
+        meaning, advice = EXPLANATIONS[impact.effect]
+        reason = f"This call includes {impact.subject}, which {meaning}."
+        reason += f" It names `{place}`." if place else ""
+        reason += f" A freeze is on ({window} {self.time_zone})." if window else ""
+        return response, f"{reason} {advice if response == 'deny' else 'Approve it?'}"
+
+    def named_place(self, text: str) -> str:
+        """A place counts inside a longer name too, as in `stprod`, but not in a look-alike."""
+        for place in self.lists["where"]:
+            remaining = text
+            for word in self.lists["look_alikes"]:
+                if place.lower() in word.lower():
+                    remaining = remaining.replace(word.lower(), " ")
+            if fits(f"*{place.lower()}*", remaining):
+                return place
+        return ""
+
+    def is_now_within(self, window: str) -> bool:
+        """Such as "Fri 16:00 to Mon 08:00", "22:00 to 06:00" or two of "2027-12-24 00:00"."""
+        from datetime import datetime, timedelta, timezone
+
+        now = datetime.now(timezone(timedelta()))
+        if self.time_zone != "UTC":
+            from zoneinfo import ZoneInfo
+
+            now = now.astimezone(ZoneInfo(self.time_zone))
+        current = now.strftime("%Y-%m-%d %H:%M" if "-" in window else "%H:%M")
+        if window.startswith(WEEKDAYS):
+            current = f"{now.weekday()} {current}"
+            for number, day in enumerate(WEEKDAYS):
+                window = window.replace(day, str(number))
+        start, end = window.split(" to ")
+        return start <= current < end if start < end else current >= start or current < end
+
+    def denying_pattern(self, tool_name: str, tool_input: object) -> str:
+        """A hook's ask skips the policy, which would turn its deny into a question."""
+        codes = tool_code(tool_name, tool_input)
+        is_shell = any(code.language == "shell" for code in codes)
+        texts = [code.text.lower() for code in codes]
+        for pattern in self.lists["policy_denies"]:
+            tool, _, argument = pattern.strip().lower().partition("(")
+            is_alias = is_shell and tool in ("bash", "shell", "execute_bash")
+            has_argument = not argument or any(fits(argument[:-1], text) for text in texts)
+            if has_argument and (is_alias or fits(tool.replace("/", "_"), tool_name.lower())):
+                return pattern
+        return ""
+
+
+def flattened(value: object) -> list[str]:
+    """An environment's value may put a list inside a list."""
+    if isinstance(value, (list, tuple)):
+        return [text for item in value for text in flattened(item)]
+    return [str(value)]

@@ -1,0 +1,72 @@
+"""The parts of a tool call. Each reader takes one part and yields the parts inside it."""
+
+from collections.abc import Iterator
+
+# From the mildest to the gravest. What cannot be read is never taken for a read.
+EFFECTS = READ, REVEAL, CHANGE, UNKNOWN, DESTROY = "read", "reveal", "change", "unknown", "destroy"
+UNRESOLVED = "$UNRESOLVED"  # stands for text that is only known at run time
+
+
+class UnreadableError(Exception):
+    pass
+
+
+class CallPart:
+    pass
+
+
+Parts = Iterator[CallPart]
+
+
+class Impact(CallPart):
+    def __init__(self, effect: str, subject: str) -> None:
+        self.effect = effect
+        self.subject = subject  # what was recognised, such as "az group delete"
+
+
+class SourceCode(CallPart):
+    def __init__(self, language: str, text: str) -> None:
+        self.language = language
+        self.text = text
+
+
+class ProgramCall(CallPart):
+    def __init__(self, words: list[str], wrapper: "ProgramCall | None" = None) -> None:
+        self.words = words
+        self.parent: ProgramCall | None = None  # the call that runs this one
+        self.outputs: list[str] = []  # the files that it is redirected to
+        self.stdin: str = wrapper.stdin if wrapper else UNRESOLVED
+        # What earlier commands of the same call wrote, by path.
+        self.files: dict[str, list[str]] = wrapper.files if wrapper else {}
+
+    @property
+    def program(self) -> str:
+        name = self.words[0].rpartition("/")[2].lower() if self.words else ":"
+        return name.removesuffix(".exe").removesuffix(".cmd")
+
+    def text_of(self, path: str) -> str:
+        if path in ("-", "/dev/stdin"):
+            return self.stdin
+        return "\n".join(self.files.get(path.removeprefix("./"), [UNRESOLVED]))
+
+
+def fits(pattern: str, text: str) -> bool:
+    """Whether the text matches a pattern in which `*` is the only wildcard."""
+    if "*" not in pattern:
+        return pattern == text
+    first, *middle, last = pattern.split("*")
+    position = len(first)
+    for piece in middle:
+        position = text.find(piece, position)
+        if position < 0:
+            return False
+        position += len(piece)
+    return text.startswith(first) and text.endswith(last, position)
+
+
+def fits_any(patterns: str, text: str) -> bool:
+    return any(fits(pattern, text) for pattern in patterns.split())
+
+
+def word_set(text: str) -> set[str]:
+    return set(text.split())

@@ -1,0 +1,73 @@
+"""PowerShell, whose cmdlets all start with their verb."""
+
+import re
+
+from hookwright.effects.parts import (
+    DESTROY,
+    READ,
+    UNKNOWN,
+    UNRESOLVED,
+    Impact,
+    Parts,
+    ProgramCall,
+    SourceCode,
+    fits_any,
+    word_set,
+)
+from hookwright.effects.rest import request_impact
+from hookwright.effects.verbs import verb_effect
+
+POWERSHELL_TOKEN = r"""#.*|`\r?\n|'[^']*'|"[^"]*"|[;|&{}()\n]|[^\s;|&{}()'"]+"""
+POWERSHELL_WORDS = word_set(
+    "if else elseif foreach for while try catch where select sort ft fl % ?"
+)
+HARMLESS_CMDLETS = """
+    *-object format-table format-list out-string out-null write-* convert*-json convert*-csv
+    start-sleep import-module connect-azaccount set-azcontext set-location join-path
+"""
+
+
+def is_cmdlet(word: str) -> bool:
+    return bool(re.fullmatch(r"[A-Z][A-Za-z]+-[A-Z]\w+|(?i:[a-z]+-(?:az\w+|item))", word))
+
+
+def read_powershell(text: str) -> Parts:
+    words: list[str] = []
+    for token in [*re.findall(POWERSHELL_TOKEN, text), ";"]:
+        if token.startswith(("#", "`")):
+            continue
+        if token[0] == '"' and "$(" in token:
+            for inner in re.findall(r"\$\(([^()]*)", token):
+                yield SourceCode("powershell", inner)
+        if token not in ";|&{}()\n" and not (token in ("=", "in") and len(words) == 1):
+            words.append(token)
+            continue
+        if token == "(" and words and re.search(r"(?:\.|::)\w+$", words[-1][-60:]):
+            effect = verb_effect(re.split("[.:]", words[-1])[-1])
+            yield Impact(READ if effect == UNKNOWN else effect, "a .NET method")
+        elif words[:1] == [UNRESOLVED] or token == "&":
+            yield Impact(UNKNOWN, "a script that is not in the call")
+        elif words and re.match(r"[A-Za-z]|\.[/\\]", words[0]):
+            is_keyword = words[0].lower() in POWERSHELL_WORDS or "=" in words[0]
+            yield ProgramCall([":"] if is_keyword else [word.strip("'\"") for word in words])
+        words = []
+
+
+def read_cmdlet(call: ProgramCall) -> Parts:
+    name = call.words[0]
+    lowered = [word.lower() for word in call.words]
+    following = dict(zip(lowered, call.words[1:], strict=False))
+    if fits_any(HARMLESS_CMDLETS, call.program) or "-whatif" in lowered:
+        yield Impact(READ, name)
+    elif fits_any("invoke-*restmethod invoke-webrequest", call.program):
+        url = following.get("-uri") or following.get("-path", "")
+        yield request_impact(following.get("-method", "GET"), url)
+    elif "-scriptstring" in following:
+        yield SourceCode("shell", following["-scriptstring"])
+    elif call.program == "invoke-sqlcmd":
+        yield SourceCode("sql", following.get("-query", UNRESOLVED))
+    elif following.get("-mode", "").lower() == "complete" or call.program == "format-volume":
+        yield Impact(DESTROY, name)
+    else:
+        verb = name.partition("-")[0]
+        yield Impact(UNKNOWN if verb_effect(verb) == UNKNOWN else verb_effect(name), name)

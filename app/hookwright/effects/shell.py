@@ -1,0 +1,250 @@
+"""Splits shell text into the programs that it would run, as bash does."""
+
+import re
+
+from hookwright.effects.parts import UNRESOLVED, Parts, ProgramCall, UnreadableError, word_set
+
+KEYWORDS = word_set("if then elif else fi while until do done esac ! { }")
+ASSIGNMENT = r"(\w+)(\+?)=(?s:(.*))"
+BLANKS = r"(?:[ \t\r]|\\\r?\n)*(?:#.*)?"
+REDIRECTION = r"\d{0,2}(?:<<<|<<-?|&?>>|&>|>\||[<>]&|[<>](?!\())"
+OPERATOR = r";;&?|&&|\|[|&]?|[;&|()\n]"
+
+
+class ShellReader:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.position = 0
+        self.calls: list[ProgramCall] = []
+        self.piped_from: dict[ProgramCall, ProgramCall] = {}
+        self.heredocs: list[tuple[ProgramCall, str, bool]] = []
+        self.variables: dict[str, str] = {}
+        self.functions: set[str] = set()
+        self.has_branched = False
+        self.room_to_expand = 2 * len(text) + 20_000
+
+    def take(self, pattern: str) -> str:
+        found = re.compile(pattern).match(self.text, self.position)
+        taken = found[0] if found else ""
+        self.position += len(taken)
+        return taken
+
+    def has_more(self) -> bool:
+        self.take(BLANKS)
+        return self.position < len(self.text)
+
+    def read_list(self) -> None:
+        """Reads up to the end of the text, or past a closing parenthesis."""
+        call = ProgramCall([])
+        while self.has_more():
+            if redirection := self.take(REDIRECTION):
+                self.read_redirection(call, redirection.lstrip("0123456789&"))
+            elif operator := self.take(OPERATOR):
+                if operator == "(":
+                    self.read_parentheses(call)
+                    continue
+                call = self.end_call(call, operator)
+                if operator == ")":
+                    return
+            else:
+                self.read_next_word(call)
+        self.end_call(call, "")
+
+    def end_call(self, call: ProgramCall, operator: str) -> ProgramCall:
+        if operator == "\n":
+            self.read_heredocs()
+        if call in self.piped_from and not call.words:
+            return call  # A pipeline may go on after a line break.
+        if call.words or call.outputs:
+            self.remember_variables(call.words)
+            self.calls.append(call)
+        self.has_branched |= operator == "||"
+        if operator.startswith(";;"):
+            self.read_until("esac", ")")
+        following = ProgramCall([])
+        if operator in ("|", "|&"):
+            self.piped_from[following] = call
+        return following
+
+    def read_next_word(self, call: ProgramCall) -> None:
+        start = self.position
+        words = self.read_word()
+        written = self.text[start : self.position]
+        if re.match(r"\w+\+?=", written):
+            if self.take(r"\("):
+                words += self.read_until(")")
+            call.words.append(" ".join(words))
+        elif call.words[:1] == ["case"] and written == "in":
+            self.has_branched = True
+            self.read_until("esac", ")")
+            self.calls.append(ProgramCall(call.words))
+            call.words = []
+        elif call.words == ["function"]:
+            self.functions.add(written)
+            call.words = []
+        elif call.words:
+            call.words += words
+        elif written == "[[":
+            call.words = ["test", *self.read_until("]]")]
+        elif written in KEYWORDS:
+            self.has_branched = True
+        else:
+            call.words = [":", *words] if written in self.functions else words
+
+    def read_until(self, *closers: str) -> list[str]:
+        """Words among which operators mean nothing: a test, an array, or a pattern of `case`."""
+        words: list[str] = []
+        while self.has_more():
+            operator = self.take(r"[;&|()<>\n]")
+            found = [operator] if operator else self.read_word()
+            if found and found[0] in closers:
+                return words
+            words += [] if operator else found
+        raise UnreadableError
+
+    def read_parentheses(self, call: ProgramCall) -> None:
+        if self.take(r" *\)"):
+            self.functions.update(call.words)
+            call.words = []
+        elif self.take(r"\((?=[^\n]{0,200}\)\))"):
+            self.skip_brackets("(", ")", 2)
+        else:
+            self.read_list()
+
+    def read_redirection(self, call: ProgramCall, operator: str) -> None:
+        self.take(BLANKS)
+        start = self.position
+        target = " ".join(self.read_word())
+        if operator == "<<<":
+            call.stdin = target
+        elif operator.startswith("<<"):
+            self.heredocs.append((call, target, self.text[start : self.position] == target))
+        elif operator == "<":
+            self.piped_from[call] = ProgramCall(["cat", target])
+            call.words = call.words or [":"]
+        elif operator.startswith(">") and not re.fullmatch(r"\d*-?", target):
+            call.outputs.append(target)
+
+    def read_heredocs(self) -> None:
+        waiting, self.heredocs = self.heredocs, []
+        for call, delimiter, expands in waiting:
+            lines = []
+            while (line := self.take(r".*\n?")) and line.strip("\t\r\n") != delimiter:
+                lines.append(line)
+            body = "".join(lines)
+            call.stdin = self.read_nested(body, is_text=True) if expands else body
+
+    def read_nested(self, text: str, *, is_text: bool = False) -> str:
+        outer = self.text, self.position
+        self.text, self.position = text, 0
+        if is_text:
+            text = self.read_quoted("")
+        else:
+            self.read_list()
+        self.text, self.position = outer
+        return text
+
+    def read_word(self) -> list[str]:
+        """One word as written, which an unquoted variable may turn into several."""
+        fields: list[list[str]] = [[]]
+        while True:
+            if plain := self.take(r"""[^ \t\r\n;&|()<>'"\\$`]+"""):
+                fields[-1].append(plain)
+            elif escaped := self.take(r"\\(?s:.?)"):
+                fields[-1].append(escaped[1:].strip("\n"))
+            elif quoted := self.take(r"'[^']*'"):
+                fields[-1].append(quoted[1:-1])
+            elif quoted := self.take(r"\$'(?:[^'\\]|\\.)*'"):
+                fields[-1].append(quoted[2:-1].replace("\\n", "\n").replace("\\'", "'"))
+            elif self.take(r'\$?"'):
+                fields[-1].append(self.read_quoted('"'))
+            elif self.take("'"):
+                raise UnreadableError
+            elif self.text.startswith(("$", "`", "<(", ">("), self.position):
+                first, *others = re.split(r"\s+", self.read_expansion())
+                fields[-1] += [first] if first else []
+                fields += [[other] for other in others if other]
+            else:
+                return ["".join(pieces) for pieces in fields if pieces]
+
+    def read_quoted(self, closer: str) -> str:
+        pieces: list[str] = []
+        while self.position < len(self.text):
+            if closer and self.take(closer):
+                return "".join(pieces)
+            if escaped := self.take(rf"\\[$`\\\n{closer}]"):
+                pieces.append(escaped[1].strip("\n"))
+            else:
+                pieces.append(self.take(rf"\\|[^$`\\{closer}]+") or self.read_expansion())
+        if closer:
+            raise UnreadableError
+        return "".join(pieces)
+
+    def read_expansion(self) -> str:
+        if self.take(r"\$\(\("):
+            self.skip_brackets("(", ")", 2)
+        elif self.take(r"[$<>]\("):
+            self.read_list()
+        elif quoted := self.take(r"`(?:[^`\\]|\\(?s:.))*`"):
+            self.read_nested(re.sub(r"\\([$`\\])", r"\1", quoted[1:-1]))
+        elif variable := self.take(r"\$(?:\w+|\{\w+\})"):
+            value = self.variables.get(variable.strip("${}"), variable)
+            self.room_to_expand -= len(value)
+            if self.room_to_expand < 0:
+                raise UnreadableError
+            return value
+        elif self.take(r"\$\{"):
+            self.skip_brackets("{", "}", 1)
+        elif self.take(r"\$"):
+            return "$"
+        else:
+            raise UnreadableError
+        return UNRESOLVED
+
+    def skip_brackets(self, opener: str, closer: str, depth: int) -> None:
+        """Passes over arithmetic or a parameter's operators, but not a command inside them."""
+        while depth:
+            if piece := self.take(r"[(){}]|[^(){}$`]+"):
+                depth += {opener: 1, closer: -1}.get(piece, 0)
+            else:
+                self.read_expansion()
+
+    def remember_variables(self, words: list[str]) -> None:
+        if words and words[0] in ("for", "read"):
+            for name in words:
+                self.variables.pop(name, None)
+        elif words and (words[0] in ("export", "local") or re.match(ASSIGNMENT, words[-1])):
+            for word in words[words[0] in ("export", "local") :]:
+                if not (found := re.match(ASSIGNMENT, word)):
+                    break
+                name, appends, value = found.groups()
+                is_in_doubt = self.has_branched and self.variables.get(name, value) != value
+                self.variables[name] = UNRESOLVED if appends or is_in_doubt else value
+
+
+def printed_text(call: ProgramCall) -> str:
+    operands = [word for word in call.words[1:] if word not in ("-n", "-e")]
+    if call.program in ("echo", "printf"):
+        return " ".join(operands).replace("\\n", "\n")
+    if call.program == "cat" and len(operands) < 2:
+        return call.text_of(operands[0] if operands else "-")
+    return UNRESOLVED
+
+
+def read_shell(text: str) -> Parts:
+    reader = ShellReader(text)
+    files: dict[str, list[str]] = {}
+    try:
+        while reader.has_more():
+            reader.read_list()
+    finally:
+        # The commands before a syntax error still run.
+        for call in reader.calls:
+            call.files = files
+            if source := reader.piped_from.get(call):
+                source.files = files
+                call.stdin = printed_text(source)
+            yield call
+            for path in call.outputs[:2]:
+                if not path.startswith("/dev/"):
+                    files.setdefault(path.removeprefix("./"), []).append(printed_text(call))
