@@ -9,11 +9,12 @@ import time
 from pathlib import Path
 
 from hookwright.agent_api.client import Client, at_once
-from hookwright.deploy.drift import standing, survey
+from hookwright.deploy.drift import drift_of
 from hookwright.deploy.records import PushOptions
-from hookwright.deploy.wanted import wanted_from
-from hookwright.spec.curl import ROUTES
-from hookwright.spec.hook_set import read_file
+from hookwright.deploy.snapshot import survey
+from hookwright.deploy.wanted_set import WantedSet
+from hookwright.spec.hook_set import read_hook_set
+from hookwright.spec.kinds import KINDS
 
 LATENCY_MS = 100
 HOOKS = "---\n".join(
@@ -24,7 +25,8 @@ HOOKS = "---\n".join(
 
 def measure(emulator_url: str, count: int) -> None:
     urls = [f"{emulator_url}/agents/agent-{n}" for n in range(count)]
-    documents = read_file("hooks.yaml", HOOKS).documents
+    hook_set = read_hook_set({"hooks.yaml": HOOKS})
+    documents = hook_set.documents
     with Client() as client:
         at_once(
             lambda url: [client.agent(url).put(d.kind, d.name, d.body()) for d in documents], urls
@@ -32,15 +34,15 @@ def measure(emulator_url: str, count: int) -> None:
 
     with Client() as client:
         started = time.perf_counter()
-        wanted = wanted_from(documents)
-        states = {standing(wanted, each, PushOptions()).state for each in survey(client, urls)}
+        wanted = WantedSet(hook_set, PushOptions())
+        states = {drift_of(wanted, "", each).state for each in survey(client, urls)}
         together = time.perf_counter() - started
     assert states == {"in_sync"}
 
     with Client() as client:
         started = time.perf_counter()
         for url in urls:
-            for kind in ROUTES:
+            for kind in KINDS:
                 client.agent(url).documents(kind)
         in_turn = time.perf_counter() - started
     print(f"{count} targets: {together:.2f} s, in turn {in_turn:.2f} s, {in_turn / together:.1f}x")

@@ -36,8 +36,8 @@ class Azure:
             self.requests.append(request)
             return replies[min(len(self.requests), len(replies)) - 1]
 
-        patience = RetryPolicy(sleep=self.waits.append)
-        self.client = Client(lambda: self.credential, patience, httpx.MockTransport(answer))
+        retry_policy = RetryPolicy(sleep=self.waits.append)
+        self.client = Client(lambda: self.credential, retry_policy, httpx.MockTransport(answer))
         self.agent = self.client.agent(AZURE)
 
 
@@ -113,7 +113,7 @@ def test_a_reply_that_leads_elsewhere_or_is_no_list_ends_the_read(reply):
     [
         (401, "bad secret-for-https://azuresre.dev/.default", "GlobalHook", "az login"),
         (403, "", "GlobalHook", "SRE Agent Administrator"),
-        (403, "", "ExtendedAgent", "SRE Agent Author"),
+        (403, "", "ExtendedAgent", "SRE Agent Administrator"),
         (400, '{"message": "Handoffs cannot be null"}', "ExtendedAgent", r"\[\] for none"),
         (400, "Unsupported kind: ExtendedAgent", "ExtendedAgent", "not the v2 agent API"),
         (404, "<html>", "GlobalHook", "Check the address"),

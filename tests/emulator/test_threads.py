@@ -116,7 +116,7 @@ def test_a_passing_quirk_ends_in_one_whole_turn(live, emulated, quirk):
 def test_a_message_that_may_have_landed_is_not_sent_twice(live, emulated, quirk, stored):
     emulated.quirks = {quirk}
     with pytest.raises(AgentError, match="not sent twice"):
-        threads.start(replace(live, patience=RetryPolicy(timeout=0.5)), SPEAKER, "1+1")
+        threads.start(replace(live, retry_policy=RetryPolicy(timeout=0.5)), SPEAKER, "1+1")
     assert wait_until(lambda: len(emulated.threads) == stored)
 
 

@@ -5,11 +5,12 @@ from typing import Any
 
 from hookwright.agent_api.connection import Body, Connection, segment
 from hookwright.agent_api.errors import AgentError, AgentNotFoundError, NoSuchRouteError
-from hookwright.spec.curl import ROUTES
 from hookwright.spec.fields import RESERVED_PREFIX
-from hookwright.spec.kinds import Kind
+from hookwright.spec.kinds import KINDS, TOOL_POLICY, Kind
+from hookwright.spec.policy import LIST_NAMES, POLICY_NAME
 
 TOOLS_ROUTE = "/api/v2/agent/tools"
+KINDS_WITH_HOOKS = tuple(kind.name for kind in KINDS.values() if kind.holds_hooks)
 
 
 def without_nulls(value: Any) -> Any:
@@ -20,28 +21,35 @@ def without_nulls(value: Any) -> Any:
 
 
 class Agent(Connection):
+    """Gives every kind of document one shape: `name`, `type` and `properties`."""
+
     def documents(self, kind: Kind) -> list[Body]:
         """All but the system's own hooks."""
-        return [
-            self._document(kind, body)
-            for body in self.items(ROUTES[kind])
-            if kind != "GlobalHook" or not str(body.get("name")).lower().startswith(RESERVED_PREFIX)
-        ]
+        if not KINDS[kind].has_envelope:
+            return [self._policy()]
+        listed = self.items(KINDS[kind].route)
+        return [self._document(kind, body) for body in listed if not _is_system_hook(kind, body)]
 
     def get(self, kind: Kind, name: str) -> Body | None:
+        if not KINDS[kind].has_envelope:
+            return self._policy()
         try:
-            return self._document(kind, self.read(f"{ROUTES[kind]}/{segment(name)}"))
+            return self._document(kind, self.read(_path(kind, name)))
         except AgentNotFoundError:
             return None
         except NoSuchRouteError:  # For agent-level hooks, only the list is documented.
             return next((body for body in self.documents(kind) if body["name"] == name), None)
 
-    def put(self, kind: Kind, name: str, body: Body) -> None:
-        self.request("PUT", f"{ROUTES[kind]}/{segment(name)}", body)
+    def put(self, kind: Kind, name: str, body: Body, over: Body | None = None) -> None:
+        """`over` is the document as it was last read. Only the policy's write depends on it."""
+        if KINDS[kind].has_envelope:
+            self.request("PUT", _path(kind, name), body)
+        else:
+            self._put_policy(body, over or self._policy())
 
     def delete(self, kind: Kind, name: str) -> None:
         with suppress(AgentNotFoundError):
-            self.request("DELETE", f"{ROUTES[kind]}/{segment(name)}")
+            self.request("DELETE", _path(kind, name))
 
     def tool_names(self) -> list[str]:
         tools = self.items(TOOLS_ROUTE, key="data")
@@ -50,7 +58,7 @@ class Agent(Connection):
     def obstacle(self) -> str:
         """What keeps us from reading its hooks, if anything. Only a write can test writing."""
         try:
-            for kind in ROUTES:
+            for kind in KINDS_WITH_HOOKS:
                 self.documents(kind)
         except AgentError as error:
             return str(error)
@@ -59,10 +67,44 @@ class Agent(Connection):
     def _document(self, kind: Kind, body: Any) -> Body:
         match body:
             case {"name": str(), "properties": {**properties}}:
-                events = properties.get("hooks") or {}
-                if isinstance(properties.get("hook") or {}, dict) and _are_events(events):
-                    return dict(body) | {"type": body.get("type") or kind}
-        raise self.not_the_api(ROUTES[kind])
+                has_hook_shape = isinstance(properties.get("hook") or {}, dict)
+                has_tags_shape = isinstance(body.get("tags") or [], list)
+                if has_hook_shape and has_tags_shape and _are_events(properties.get("hooks") or {}):
+                    return dict(body) | {"type": kind}
+        raise self.not_the_api(KINDS[kind].route)
+
+    def _policy(self) -> Body:
+        """The three lists, with the ETag and the other settings that a write must send back."""
+        try:
+            reply = self.read_reply(TOOL_POLICY.route)
+            settings, etag = reply.body, reply.etag
+        except AgentNotFoundError:  # Some agents have no settings until the first write.
+            settings, etag = {}, ""
+        permissions = (settings.get("permissions") or {}) if isinstance(settings, dict) else None
+        if not isinstance(permissions, dict):
+            raise self.not_the_api(TOOL_POLICY.route)
+        lists = {name: permissions.get(name) or [] for name in LIST_NAMES}
+        if not all(map(_are_patterns, lists.values())):
+            raise self.not_the_api(TOOL_POLICY.route)
+        head = {"name": POLICY_NAME, "type": TOOL_POLICY.name}
+        return head | {"properties": lists, "settings": settings, "etag": etag}
+
+    def _put_policy(self, policy: Body, over: Body) -> None:
+        permissions = (over["settings"].get("permissions") or {}) | policy["properties"]
+        settings = over["settings"] | {"permissions": permissions}
+        self.exchange("PUT", TOOL_POLICY.route, settings, if_match=over["etag"] or "*")
+
+
+def _path(kind: Kind, name: str) -> str:
+    return f"{KINDS[kind].route}/{segment(name)}"
+
+
+def _is_system_hook(kind: Kind, body: Body) -> bool:
+    return kind == "GlobalHook" and str(body.get("name")).lower().startswith(RESERVED_PREFIX)
+
+
+def _are_patterns(patterns: Any) -> bool:
+    return isinstance(patterns, list) and all(isinstance(each, str) for each in patterns)
 
 
 def _are_events(events: Any) -> bool:

@@ -1,3 +1,5 @@
+"""Hands out connections to agents, and speaks to many of them at once."""
+
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -7,7 +9,7 @@ import httpx
 
 from hookwright.agent_api.address import ARM, LOOPBACK_HOSTS, AddressError, endpoint, is_loopback
 from hookwright.agent_api.agent import Agent
-from hookwright.agent_api.connection import LOOPBACK_PATIENCE, Connection, RetryPolicy
+from hookwright.agent_api.connection import LOOPBACK_RETRY_POLICY, Connection, RetryPolicy
 from hookwright.agent_api.credentials import MakeCredential, Tokens, default_credential
 from hookwright.spec.curl import TOKEN_AUDIENCE
 
@@ -28,10 +30,11 @@ class Client:
     def __init__(
         self,
         make_credential: MakeCredential = default_credential,
-        patience: RetryPolicy | None = None,
+        retry_policy: RetryPolicy | None = None,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        self.tokens, self._patience = Tokens(make_credential), patience
+        self.tokens = Tokens(make_credential)
+        self._retry_policy = retry_policy
         self._http = httpx.Client(
             transport=transport,
             # No proxy from the environment may carry loopback traffic.
@@ -43,13 +46,13 @@ class Client:
 
     def agent(self, url: str) -> Agent:
         url = endpoint(url)
-        return Agent(url, TOKEN_AUDIENCE, self._http, self.tokens, self._patience_for(url))
+        return Agent(url, TOKEN_AUDIENCE, self._http, self.tokens, self._retry_policy_for(url))
 
     def resource_manager(self, url: str = ARM) -> Connection:
         if url != ARM and not is_loopback(url):
             raise AddressError(f"Agents are discovered at {ARM} or at an emulator, nowhere else.")
         url = url if url == ARM else endpoint(url)
-        return Connection(url, ARM, self._http, self.tokens, self._patience_for(url))
+        return Connection(url, ARM, self._http, self.tokens, self._retry_policy_for(url))
 
     def close(self) -> None:
         self._http.close()
@@ -60,5 +63,5 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _patience_for(self, url: str) -> RetryPolicy:
-        return self._patience or (LOOPBACK_PATIENCE if is_loopback(url) else RetryPolicy())
+    def _retry_policy_for(self, url: str) -> RetryPolicy:
+        return self._retry_policy or (LOOPBACK_RETRY_POLICY if is_loopback(url) else RetryPolicy())

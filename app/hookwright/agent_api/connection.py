@@ -39,7 +39,7 @@ class RetryPolicy:
         return True
 
 
-LOOPBACK_PATIENCE = RetryPolicy(5, (0.05, 0.1, 0.2), (0.05, 0.1, 0.25, 0.5, 1, 2, 4, 6))
+LOOPBACK_RETRY_POLICY = RetryPolicy(5, (0.05, 0.1, 0.2), (0.05, 0.1, 0.25, 0.5, 1, 2, 4, 6))
 
 
 def segment(name: str) -> str:
@@ -50,19 +50,45 @@ def segment(name: str) -> str:
 
 
 @dataclass(frozen=True)
+class JsonReply:
+    body: Any  # None where the reply is not JSON
+    etag: str
+
+
+@dataclass(frozen=True)
 class Connection:
     url: str
     audience: str
     http: httpx.Client
     tokens: Tokens
-    patience: RetryPolicy
+    retry_policy: RetryPolicy
+
+    @property
+    def patience(self) -> RetryPolicy:
+        return self.retry_policy
+
+    def signed_in_as(self) -> str:
+        """Empty for an emulator, which takes no sign-in."""
+        return ""
 
     def request(
         self, method: str, path: str, body: Any = None, params: Mapping[str, Any] | None = None
     ) -> Any:
         """Sends once: only the caller knows whether a write is safe to repeat."""
+        return self.exchange(method, path, body, params).body
+
+    def exchange(
+        self,
+        method: str,
+        path: str,
+        body: Any = None,
+        params: Mapping[str, Any] | None = None,
+        if_match: str = "",
+    ) -> JsonReply:
         token = _PLACEHOLDER_TOKEN if is_loopback(self.url) else self.tokens.get(self.audience)
         headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+        if if_match:
+            headers["If-Match"] = if_match
         try:
             with self.http.stream(
                 method,
@@ -70,7 +96,7 @@ class Connection:
                 content=None if body is None else json.dumps(body),
                 params=params,
                 headers=headers,
-                timeout=httpx.Timeout(self.patience.timeout, pool=None),
+                timeout=httpx.Timeout(self.retry_policy.timeout, pool=None),
             ) as response:
                 text = self._text(response)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
@@ -87,24 +113,30 @@ class Connection:
         if not response.is_success:
             raise errors.refusal(response, text.replace(token, "[token]"))
         try:
-            return json.loads(text)
+            parsed = json.loads(text)
         except (ValueError, RecursionError):
-            return None
+            parsed = None
+        return JsonReply(parsed, response.headers.get("ETag", ""))
 
     def read(
         self, path: str, params: Mapping[str, Any] | None = None, *, query: Body | None = None
     ) -> Any:
+        return self.read_reply(path, params, query=query).body
+
+    def read_reply(
+        self, path: str, params: Mapping[str, Any] | None = None, *, query: Body | None = None
+    ) -> JsonReply:
         """A GET, or the POST of a query, tried again while the failure may pass."""
         attempt = 0
         while True:
             try:
-                reply = self.request("POST" if query else "GET", path, query, params)
+                reply = self.exchange("POST" if query else "GET", path, query, params)
             except TransientError as error:
-                if not self.patience.wait_to_retry(error, attempt):
+                if not self.retry_policy.wait_to_retry(error, attempt):
                     raise
                 attempt += 1
                 continue
-            if not isinstance(reply, dict | list):
+            if not isinstance(reply.body, dict | list):
                 raise self.not_the_api(path)
             return reply
 
@@ -139,7 +171,7 @@ class Connection:
 
     def _text(self, response: httpx.Response) -> str:
         data = bytearray()
-        deadline = time.monotonic() + 4 * self.patience.timeout
+        deadline = time.monotonic() + 4 * self.retry_policy.timeout
         for chunk in response.iter_bytes():
             data += chunk
             if len(data) > _REPLY_BYTES:

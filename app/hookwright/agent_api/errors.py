@@ -10,13 +10,11 @@ from email.utils import parsedate_to_datetime
 import httpx
 
 from hookwright.errors import HookwrightError
-from hookwright.spec.curl import ROUTES, TOKEN_AUDIENCE
+from hookwright.spec.curl import TOKEN_AUDIENCE
 
 IS_IT_RUNNING = (
     "Check the address, and that the agent is Running (`hookwright discover` shows both)."
 )
-HOOK_WRITER_ROLE = "SRE Agent Administrator"
-AGENT_WRITER_ROLE = "SRE Agent Author"
 
 
 class AgentError(HookwrightError):
@@ -37,6 +35,10 @@ class AgentNotFoundError(AgentError):
 
 class NoSuchRouteError(AgentError):
     pass
+
+
+class PreconditionFailedError(AgentError):
+    """Someone else has written since the read that the write was based on."""
 
 
 class TransientError(AgentError):
@@ -67,6 +69,8 @@ def refusal(response: httpx.Response, text: str) -> AgentError:
         return AgentForbiddenError(f"{said} {_missing_role(request)}")
     if status == 404:
         return AgentNotFoundError(f"{said} {IS_IT_RUNNING}")
+    if status == 412:
+        return PreconditionFailedError(f"{said} It has changed since it was read.")
     if status in (405, 415) or "unsupported kind" in detail.lower():
         return NoSuchRouteError(f"{said} This is not the v2 agent API. {IS_IT_RUNNING}")
     if status in (408, 429, 500, 502, 503, 504):
@@ -84,8 +88,8 @@ def _missing_role(request: httpx.Request) -> str:
         role = "SRE Agent Standard User"
     elif request.method == "GET":
         role = "SRE Agent Reader"
-    else:
-        role = HOOK_WRITER_ROLE if ROUTES["GlobalHook"] in path else AGENT_WRITER_ROLE
+    else:  # An Author may edit a custom agent, but not its hooks.
+        role = "SRE Agent Administrator"
     return (
         f"The signed-in identity needs the {role} role on the agent; Owner and Contributor "
         "do not include it. A new role can take some minutes to apply."

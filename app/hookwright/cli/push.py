@@ -1,4 +1,8 @@
+"""`hookwright push`."""
+
 import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,15 +12,23 @@ from hookwright.cli.inputs import Name, load_documents
 from hookwright.cli.output import say, show
 
 if TYPE_CHECKING:
-    from hookwright.deploy.records import Delivery
+    from hookwright.agent_api.client import Client
+    from hookwright.deploy.plan import Planner
+    from hookwright.deploy.records import Delivery, PushTarget, TargetPlan
+
+History = Mapping[str, Sequence["Delivery"]]
 
 
 def command(
     paths: targets.Paths,
-    target: targets.Targets,
+    target: targets.Targets = None,
+    env: targets.Environments = None,
     name: Name = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask. Never implies --prune.")] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Do not ask. Never implies --prune or --force.")
+    ] = False,
     prune: targets.Prune = False,
+    force: targets.Force = False,
     all_fields: targets.AllFields = False,
     delete: targets.Delete = None,
     accept_dropped: targets.AcceptDropped = None,
@@ -27,58 +39,116 @@ def command(
 ) -> None:
     """Plan, ask, write, and read back until the target agrees."""
     from hookwright.agent_api.client import Client
+    from hookwright.cli import deploying
+    from hookwright.deploy import report
     from hookwright.deploy.journal_file import JournalFile
     from hookwright.deploy.plan import Planner
+    from hookwright.deploy.records import PushOptions
+    from hookwright.deploy.waves import check_order
+
+    hook_set = load_documents(paths, name)
+    chosen = targets.choose_targets(hook_set, target, env)
+    check_order(each.environment for each in chosen)
+    options = PushOptions(
+        prune=prune,
+        force=force,
+        all_fields=all_fields,
+        delete=tuple(delete or ()),
+        accept_dropped=tuple(accept_dropped or ()),
+    )
+    planner = Planner(hook_set, options, targets.identity_of(hook_set, paths, name))
+    deploying.refuse(text for each in chosen for text in planner.objections(each.environment))
+    journal_file = JournalFile(journal)
+    with Client() as client:
+        deliveries = _deliveries(planner, client, chosen, journal_file.by_target(), resume)
+        pending = [each.plan for each in deliveries if not each.is_good]
+        if pending:
+            deploying.show_lines(report.plan_lines(pending))
+        deploying.refuse(objection for plan in pending for objection in plan.objections)
+        deploying.refuse(deploying.missing_consent(pending))
+        if not yes:
+            _confirm(pending)
+        exit_code = deploying.deliver(client, deliveries, journal_file)
+    if exit_code:
+        say(_next_step(deliveries, None if target else paths[0], journal))
+    raise typer.Exit(exit_code)
+
+
+def _deliveries(
+    planner: "Planner",
+    client: "Client",
+    chosen: Sequence["PushTarget"],
+    history: History,
+    resume: bool,
+) -> list["Delivery"]:
+    """One for each target, in the targets' order."""
+    from hookwright.cli.deploying import plan_with_progress
     from hookwright.deploy.records import Delivery
 
-    chosen = targets.read_targets(target)
-    options = targets.read_options(prune, all_fields, delete, accept_dropped)
-    planner = Planner(load_documents(paths, name), options)
-    targets.refuse(planner.objections)
-    journal_file = JournalFile(journal)
-    history = journal_file.by_target()
-    last = {each.url: history[each.url][-1] for each in chosen if each.url in history}
-    begun = _begun(last, planner.digest, resume)
-    with Client() as client:
-        plans = planner.plan(client, [each for each in chosen if each.url not in begun])
-        deliveries = [*begun.values(), *(Delivery(plan=p, digest=planner.digest) for p in plans)]
-        pending = [each.plan for each in deliveries if not each.is_good]
-        targets.show_plans(pending)
-        targets.refuse([objection for plan in pending for objection in plan.objections])
-        targets.refuse(
-            [f"{loss} Add --prune to allow it." for p in pending for loss in p.unagreed_losses]
-        )
-        if any(plan.writes for plan in pending) and not yes:
-            _confirm()
-        if not targets.deliver(client, deliveries, journal_file):
-            say(_next_step(deliveries))
-            raise typer.Exit(1)
+    deliveries = {}
+    for target in chosen:
+        digest = planner.digest(target.environment)
+        if begun := _begun(target, history.get(target.url, ()), digest, resume):
+            begun.plan.target = target
+            deliveries[target.url] = begun
+    to_plan = [
+        target
+        for target in chosen
+        if target.url not in deliveries or deliveries[target.url].needs_new_plan
+    ]
+    for plan in plan_with_progress(planner, client, to_plan, history):
+        if begun := deliveries.get(plan.target.url):
+            deliveries[plan.target.url] = begun.replanned(plan)
+        else:
+            digest = planner.digest(plan.target.environment)
+            deliveries[plan.target.url] = Delivery(plan=plan, digest=digest)
+    return [deliveries[target.url] for target in chosen]
 
 
-def _begun(last: dict[str, "Delivery"], digest: str, resume: bool) -> dict[str, "Delivery"]:
-    """The deliveries to take up again. They keep their record of what was there at first."""
-    same = {url: each for url, each in last.items() if each.digest == digest}
+def _begun(
+    target: "PushTarget", history: Sequence["Delivery"], digest: str, resume: bool
+) -> "Delivery | None":
+    """The delivery to take up again, which keeps its record of what was there at first."""
+    if not history:
+        return None
+    last = history[-1]
+    if last.digest != digest:
+        if last.status == "writing":
+            say(f"{target.url}: An earlier push was cut short. What it found stays in the journal.")
+        return None
+    if resume and last.is_good:
+        show(f"{target.url}: stored earlier, and not checked again")
+        return last
     # Planning afresh over a push whose end is not known would bury what it found.
-    begun = {url: each for url, each in same.items() if each.status in ("writing", "unknown")}
-    if resume:
-        begun = {url: each for url, each in same.items() if each.wrote or each.is_good}
-    for url, each in last.items():
-        if url in begun and each.is_good:
-            show(f"{url}: stored earlier, and not checked again")
-        elif url not in begun and each.status == "writing":
-            say(f"{url}: An earlier push was cut short. What it found stays in the journal.")
-    return begun
+    is_open = last.status in ("writing", "unknown")
+    return last if is_open or (resume and last.wrote) else None
 
 
-def _next_step(deliveries: list["Delivery"]) -> str:
+def _confirm(plans: Sequence["TargetPlan"]) -> None:
+    from hookwright.cli.deploying import refuse
+
+    has_writes = any(plan.writes for plan in plans)
+    to_tag = [change for plan in plans for change in plan.changes if change.needs_tags]
+    if not has_writes and not to_tag:
+        return
+    if sys.stdin.isatty():
+        if not typer.confirm("Push this plan?", err=True):
+            refuse(["You did not confirm."])
+    elif has_writes:
+        refuse(["There is no terminal to ask at. Add --yes to push this plan."])
+    else:
+        say("Nothing changes. Add --yes to tag the documents as this hook set's.")
+        for change in to_tag:
+            change.after = change.before
+
+
+def _next_step(deliveries: Sequence["Delivery"], project: Path | None, journal: Path) -> str:
+    changed = [each.plan.target.url for each in deliveries if each.wrote]
+    if not changed:
+        return "Nothing was written."
     # On a target that this push did not change, a rollback would undo an earlier one.
-    if changed := " ".join(f"--target {each.plan.target.url}" for each in deliveries if each.wrote):
-        return f"Continue with `push --resume`, or undo with `hookwright rollback {changed}`."
-    return "Nothing was written."
-
-
-def _confirm() -> None:
-    if not sys.stdin.isatty():
-        targets.refuse(["There is no terminal to ask at. Add --yes to push this plan."])
-    if not typer.confirm("Push this plan?", err=True):
-        targets.refuse(["You did not confirm."])
+    arguments = [str(project)] if project else [f"--target {url}" for url in changed]
+    if journal != targets.JOURNAL:
+        arguments.append(f"--journal {journal}")
+    undo = f"hookwright rollback {' '.join(arguments)}"
+    return f"Run the same push with --resume to continue, or undo it with `{undo}`."

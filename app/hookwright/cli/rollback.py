@@ -1,4 +1,8 @@
-from typing import Annotated
+"""`hookwright rollback`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -6,9 +10,14 @@ from hookwright.cli import targets
 from hookwright.cli.output import say
 from hookwright.errors import HookwrightError
 
+if TYPE_CHECKING:
+    from hookwright.deploy.records import Delivery, PushTarget, SetIdentity
+
 
 def command(
-    target: targets.Targets,
+    folder: targets.ProjectFolder = None,
+    target: targets.Targets = None,
+    env: targets.Environments = None,
     force: Annotated[
         bool, typer.Option("--force", help="Also where someone has edited the same hooks since.")
     ] = False,
@@ -16,28 +25,60 @@ def command(
 ) -> None:
     """Put back what the last push found, from its journal."""
     from hookwright.agent_api.client import Client, at_once
+    from hookwright.cli import deploying
+    from hookwright.deploy import report
     from hookwright.deploy.journal_file import JournalFile
     from hookwright.deploy.records import Delivery
     from hookwright.deploy.rollback import plan_rollback
 
+    hook_set = targets.load_project(folder, is_needed=bool(env or not target))
+    chosen = targets.choose_targets(hook_set, target, env)
+    identity = targets.identity_of(hook_set, [folder or Path()]) if hook_set else None
     journal_file = JournalFile(journal)
-    history, pushes = journal_file.by_target(), []
-    for each in targets.read_targets(target):
-        wrote = [d for d in history.get(each.url, ()) if d.wrote and not d.is_rollback]
-        if not wrote:
-            raise HookwrightError(
-                f"{journal} records no push that changed {each.url}. "
-                "Run this in the folder that push ran in, or name its journal with --journal."
-            )
-        pushes.append(wrote[-1])
-        say(f"{each.url}: undoing the push of {wrote[-1].at:%Y-%m-%d %H:%M} UTC")
-    with Client() as client:
-        plans = at_once(lambda push: plan_rollback(client, push, force), pushes)
-        targets.show_plans(plans)
-        targets.refuse(
-            [f"{loss} Add --force to allow it." for p in plans for loss in p.unagreed_losses]
+    pushes = _last_pushes(chosen, journal_file.by_target(), identity)
+    unchanged = [each.url for each in chosen if each.url not in pushes]
+    if unchanged and (target or not pushes):
+        raise HookwrightError(
+            f"{journal} records no push that changed {unchanged[0]}. "
+            "Run this in the folder that push ran in, or name its journal with --journal."
         )
+    undone = list(pushes.values()) if target else _of_last_command(list(pushes.values()))
+    for when in sorted({f"{push.at:%Y-%m-%d %H:%M}" for push in undone}):
+        say(f"Undoing the push of {when} UTC.")
+    if left_alone := len(chosen) - len(undone):
+        say(f"Left alone: {report.counted(left_alone, 'target')} that it did not change.")
+
+    with Client() as client:
+        plans = at_once(lambda push: plan_rollback(client, push, force), undone)
+        deploying.show_lines(report.plan_lines(plans, is_in_waves=False))
+        deploying.refuse(deploying.missing_consent(plans))
         if not any(plan.writes or plan.error for plan in plans):
             say("Everything is already as the last push found it.")
-        deliveries = [Delivery(plan=plan, is_rollback=True) for plan in plans]
-        raise typer.Exit(not targets.deliver(client, deliveries, journal_file))
+        deliveries = [Delivery(plan=plan, purpose="rollback") for plan in plans]
+        raise typer.Exit(deploying.deliver(client, deliveries, journal_file))
+
+
+def _last_pushes(
+    chosen: Sequence["PushTarget"],
+    history: Mapping[str, Sequence["Delivery"]],
+    identity: "SetIdentity | None",
+) -> dict[str, "Delivery"]:
+    """By target. With an identity, other hook sets' pushes are passed over."""
+    pushes = {}
+    for target in chosen:
+        for delivery in history.get(target.url, ()):
+            is_ours = identity is None or identity.may_include(delivery.plan.identity)
+            if is_ours and delivery.purpose == "push" and delivery.wrote:
+                pushes[target.url] = delivery
+    return pushes
+
+
+def _of_last_command(pushes: list["Delivery"]) -> list["Delivery"]:
+    """A push that changed only prod must not take dev back to the push before it."""
+    last_run = max(pushes, key=lambda push: push.at).run
+    if not last_run:
+        raise HookwrightError(
+            "The journal does not show which targets the last push changed. "
+            "Name them with --target."
+        )
+    return [push for push in pushes if push.run == last_run]

@@ -1,46 +1,24 @@
 """Carries plans out, wave by wave. The only way to a write."""
 
-import re
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Sequence
+from typing import Protocol
 
 from hookwright.agent_api.agent import Agent
 from hookwright.agent_api.client import Client, at_once
 from hookwright.agent_api.connection import Body
 from hookwright.agent_api.errors import AgentError
 from hookwright.deploy.differences import differences
+from hookwright.deploy.ownership import tags_for_stored
 from hookwright.deploy.records import Change, Delivery, now
+from hookwright.deploy.tags import digest_tags, with_digest_tags
+from hookwright.deploy.waves import in_waves as in_waves
 from hookwright.deploy.writing import ChangedError, UnknownOutcomeError, Writer
-
-Item = TypeVar("Item")
-
-_STAGES = (
-    "emulator|local|sandbox|dev|development",
-    "test|testing|qa|int|integration",
-    "uat|stage|staging|preprod|pre",
-    "canary",
-)
 
 
 class Journal(Protocol):
     def record(self, delivery: Delivery) -> None:
         """Must be durable when it returns. If it raises, nothing more is written."""
-
-
-def in_waves(items: Iterable[Item], environment: Callable[[Item], str]) -> list[list[Item]]:
-    """One wave to an environment: the usual names in their usual order, production last."""
-
-    def rank(name: str) -> int:
-        if re.match("prod|prd|live", name):
-            return len(_STAGES) + 1
-        stages = (n for n, stage in enumerate(_STAGES) if re.match(f"({stage})(?![a-z])", name))
-        return next(stages, len(_STAGES))
-
-    waves: dict[str, list[Item]] = {}
-    for item in items:
-        waves.setdefault(environment(item).lower(), []).append(item)
-    return [waves[name] for name in sorted(waves, key=rank)]
 
 
 def roll_out(
@@ -54,16 +32,23 @@ def roll_out(
     Given the same deliveries again, it resumes those that did not end well. Once `halt` is
     set, it starts on no other document.
     """
+    halted = halt or threading.Event()
 
     def deliver(delivery: Delivery) -> None:
-        agent = client.agent(delivery.plan.target.url)
-        _TargetPush(agent, delivery, journal, halt or threading.Event()).deliver()
+        if not halted.is_set():
+            agent = client.agent(delivery.plan.target.url)
+            _TargetPush(agent, delivery, journal, halted).deliver()
 
-    for wave in in_waves(deliveries, lambda each: each.plan.target.environment):
+    for wave in in_waves(deliveries, _wave_name):
         at_once(deliver, [each for each in wave if not each.is_good])
         if not all(each.is_good for each in wave):
             return False
     return True
+
+
+def _wave_name(delivery: Delivery) -> str:
+    """One agent that is down must not hold up a rollback or a switch, so those have one wave."""
+    return delivery.plan.target.environment if delivery.purpose == "push" else ""
 
 
 class _TargetPush:
@@ -73,43 +58,87 @@ class _TargetPush:
         self.agent, self.delivery, self.journal, self.halt = agent, delivery, journal, halt
         self.writer = Writer(agent)
         self.is_resumed = delivery.wrote
+        all_keys = [change.key for change in delivery.plan.changes]
+        self.untouched = set(delivery.untouched if self.is_resumed else all_keys)
+        self.was_open = delivery.status in ("writing", "unknown")
+        self.has_checked = False
+        self.remarks: list[str] = []
 
     def deliver(self) -> None:
         delivery = self.delivery
+        delivery.is_stale = False
         try:
             self._write_all()
         except AgentError as error:
-            delivery.status = "unknown" if isinstance(error, UnknownOutcomeError) else "failed"
-            delivery.message = str(error)
-            if done := [c.name for c in delivery.plan.writes if c.key in delivery.stored]:
-                delivery.message += f" Already written: {', '.join(done)}."
+            self._note_failure(error)
         else:
-            unmet = delivery.unmet()
-            delivery.status = "stored_with_differences" if unmet else "stored"
-            delivery.message = " ".join(
-                f"The {title} was not stored as sent: {', '.join(each.field for each in found)}."
-                for title, found in unmet.items()
-            )
+            self._note_what_is_stored()
         delivery.wrote = self.is_resumed or self.writer.wrote or delivery.status == "unknown"
+        delivery.untouched = sorted(self.untouched - delivery.stored.keys())
         self._record()
 
+    def _note_failure(self, error: AgentError) -> None:
+        delivery = self.delivery
+        # A resume that cannot read the target has learnt nothing about the earlier write.
+        is_still_open = self.was_open and not self.has_checked
+        is_unknown = isinstance(error, UnknownOutcomeError) or is_still_open
+        delivery.is_stale = isinstance(error, ChangedError)
+        delivery.status = "unknown" if is_unknown and not delivery.is_stale else "failed"
+        delivery.message = str(error)
+        if written := [change.name for change in delivery.written]:
+            delivery.message += f" Already written: {', '.join(written)}."
+
+    def _note_what_is_stored(self) -> None:
+        unmet = self.delivery.unmet()
+        sentences = [
+            f"The {title} was not stored as sent: {', '.join(each.field for each in found)}."
+            for title, found in unmet.items()
+        ]
+        self.delivery.status = "stored_with_differences" if unmet else "stored"
+        self.delivery.message = " ".join(sentences + self.remarks)
+
     def _write_all(self) -> None:
-        delivery, plan = self.delivery, self.delivery.plan
-        if refusals := [*filter(None, [plan.error]), *plan.objections, *plan.unagreed_losses]:
-            raise AgentError(" ".join(refusals))
+        plan = self.delivery.plan
+        if plan.refusals:
+            raise AgentError(" ".join(plan.refusals))
         # Checking them all first keeps a stale plan from being half applied.
-        for change in plan.changes[1:]:
-            self._reread(change)
-        for change in plan.changes:
-            live = self._reread(change)
-            if self.halt.is_set():
-                raise AgentError("The deploy was halted.")
-            if change.unmet(live):
-                if delivery.status != "writing":
-                    delivery.status, delivery.message, delivery.wrote = "writing", "", True
-                    self._record()
-                live = self.writer.write(change, live)
-            delivery.stored[change.key] = live
+        found = [self._reread(change) for change in plan.changes]
+        self.has_checked = True
+        has_sent = False
+        for change, live in zip(plan.changes, found, strict=True):
+            if change.unmet(live) or change.needs_tags:
+                if self.halt.is_set():
+                    raise AgentError("The deploy was halted.")
+                # A write can take over a minute to show, so the first reading may be old by now.
+                live = self._write(change, self._reread(change) if has_sent else live)
+                has_sent = True
+            self.delivery.stored[change.key] = live
+
+    def _write(self, change: Change, live: Body | None) -> Body | None:
+        """Returns what the target holds afterwards."""
+        if not change.unmet(live):
+            if change.needs_tags and change.after and not differences(change.before, live):
+                self._send_tags(change, change.after)
+            return live
+        self._record_start()
+        was_untouched = change.key in self.untouched
+        self.untouched.discard(change.key)
+        try:
+            stored = self.writer.write(change, live)
+        except ChangedError:
+            if was_untouched:
+                self.untouched.add(change.key)
+            raise
+        if change.after and (more := tags_for_stored(change, stored)):
+            self._send_tags(change, with_digest_tags(change.after, digest_tags(stored) | more))
+        return stored
+
+    def _send_tags(self, change: Change, tagged: Body) -> None:
+        """The hooks run the same without the tags, so a failure is only remarked on."""
+        try:
+            self.writer.tag(change, tagged)
+        except AgentError as error:
+            self.remarks.append(f"The {change.title} could not be tagged. {error}")
 
     def _reread(self, change: Change) -> Body | None:
         live = self.agent.get(change.kind, change.name)
@@ -119,6 +148,13 @@ class _TargetPush:
         if self.is_resumed and (as_we_left_it or change.may_have_left(live)):
             return live
         raise ChangedError(change)
+
+    def _record_start(self) -> None:
+        delivery = self.delivery
+        if delivery.status != "writing" or delivery.untouched:
+            delivery.status, delivery.message, delivery.wrote = "writing", "", True
+            delivery.untouched = []  # If this record is the last, any of them may have been sent.
+            self._record()
 
     def _record(self) -> None:
         self.delivery.at = now()

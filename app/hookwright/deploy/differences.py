@@ -4,25 +4,24 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import zip_longest
-from typing import Any
+from itertools import product, zip_longest
+from typing import Any, assert_never
 
 from hookwright.agent_api.connection import Body
+from hookwright.deploy.tags import other_tags
 from hookwright.deploy.text_diff import text_diff
 from hookwright.spec import emit
-from hookwright.spec.fields import (
-    DROPPED_PROPERTIES,
-    EVENTS,
-    GLOBAL_HOOK_FIELDS,
-    HOOK_FIELDS,
-    Field,
-)
+from hookwright.spec.events import EVENTS_BY_NAME
+from hookwright.spec.fields import DROPPED_PROPERTIES, GLOBAL_HOOK_FIELDS, HOOK_FIELDS, Field
+from hookwright.spec.kinds import Kind
+from hookwright.spec.policy import LIST_NAMES
 from hookwright.spec.tree import KeyPath
 
 _NEVER_RETURNED = (*DROPPED_PROPERTIES, "agentType")
-_ALWAYS_COMPARED = ("hooks", "hook", "eventType", "activationMode")
+_ALWAYS_COMPARED = ("hooks", "hook", "eventType", "activationMode", *LIST_NAMES)
 _TEXTS = ("prompt", "script", "command", "instructions")
-_EVENT_SPELLINGS = {event.lower(): event for event in EVENTS}
+_EVENT_SPELLINGS = {event.lower(): event for event in EVENTS_BY_NAME}
+_LONGEST_INLINE = 160
 
 
 @dataclass(frozen=True)
@@ -38,38 +37,60 @@ class Difference:
 
     @property
     def is_dropped_setting(self) -> bool:
-        is_setting = isinstance(self.old, str | int) and self.path[-1] not in (*_TEXTS, "type")
-        return is_setting and self.new is None
+        """From what was sent to what was stored: a short setting that was not kept."""
+        if self.new is not None or not isinstance(self.old, str | int):
+            return False
+        return self.path[-1] not in (*_TEXTS, "type")
+
+    @property
+    def is_policy_list(self) -> bool:
+        return len(self.path) == 1 and self.path[0] in LIST_NAMES
 
     @property
     def inline(self) -> tuple[str, str] | None:
         """Both values, where they are short enough to share a line."""
-        values = (self.old, self.new)
-        if any(isinstance(each, dict) for each in values) or self.path[-1] in _TEXTS:
+        if isinstance(self.old, dict) or isinstance(self.new, dict):
             return None
-        field = (HOOK_FIELDS | GLOBAL_HOOK_FIELDS).get(str(self.path[-1]))
-        unset = f"{field.default} (default)" if field and field.default else "unset"
-        old, new = (unset if v is None else json.dumps(v, ensure_ascii=False) for v in values)
-        return (old, new) if len(old + new) < 160 else None
+        if self.path[-1] in _TEXTS or self.is_policy_list:
+            return None
+        old, new = self._shown(self.old), self._shown(self.new)
+        return (old, new) if len(old + new) < _LONGEST_INLINE else None
 
     def lines(self) -> list[str]:
-        diff = text_diff(_text(self.old), _text(self.new))
+        diff = text_diff(self._text(self.old), self._text(self.new))
         return [line.removesuffix("\n") for line in diff if line != "@@ line 1"]
+
+    def _shown(self, value: Any) -> str:
+        if value is not None:
+            return json.dumps(value, ensure_ascii=False)
+        field = (HOOK_FIELDS | GLOBAL_HOOK_FIELDS).get(str(self.path[-1]))
+        return f"{field.default} (default)" if field and field.default else "unset"
+
+    def _text(self, value: Any) -> str:
+        if value is None:
+            return ""
+        if isinstance(value, dict):
+            return emit.dump(value)
+        if self.is_policy_list:
+            return "".join(f"{pattern}\n" for pattern in value)
+        return (value if isinstance(value, str) else json.dumps(value, indent=2)) + "\n"
 
 
 def differences(old: Body | None, new: Body | None) -> list[Difference]:
-    return list(_compare(_essence(old), _essence(new), ()))
+    if old == new:
+        return []
+    return list(_compare(old and normalised(old), new and normalised(new), ()))
 
 
 def unmet(sent: Body | None, stored: Body | None, before: Body | None = None) -> list[Difference]:
-    """Like `differences`, but a field that only the service ever set is the service's own."""
-    if sent is None or stored is None:
-        return differences(sent, stored)
-    ours = {key for body in (sent, before) if body for key in _keys_set(body)}
-    ours.update(_ALWAYS_COMPARED, HOOK_FIELDS, EVENTS)
+    """Like `differences`, but leaves out fields that only the service has ever set."""
+    found = differences(sent, stored)
+    if not found or sent is None or stored is None:
+        return found
+    ours = {*_keys_set(sent), *_keys_set(before), *_ALWAYS_COMPARED, *HOOK_FIELDS, *EVENTS_BY_NAME}
     return [
         each
-        for each in differences(sent, stored)
+        for each in found
         if each.old is not None or isinstance(each.path[-1], int) or each.path[-1] in ours
     ]
 
@@ -83,26 +104,72 @@ def events_of(body: Body | None) -> dict[str, list[Body]]:
     return {event_named(key): hooks for key, hooks in events.items() if hooks}
 
 
-def _keys_set(value: Any) -> Iterator[str]:
-    for key, each in value.items() if isinstance(value, dict) else ():
-        if each is not None:
-            yield key
-            for child in each if isinstance(each, list) else [each]:
-                yield from _keys_set(child)
+def with_event(body: Body, event: str, hooks: list[Body]) -> Body:
+    """A custom agent with one event's hooks replaced, under the key that it already uses."""
+    events = body["properties"].get("hooks") or {}
+    key = next((key for key in events if event_named(key) == event), event)
+    return body | {"properties": body["properties"] | {"hooks": events | {key: hooks}}}
 
 
-def _essence(body: Body | None) -> Body | None:
-    if body is None:
-        return None
+def normalised(body: Body) -> Body:
+    """The properties, tags and owner in one mapping, without what makes no difference."""
     properties = {k: v for k, v in body["properties"].items() if k not in _NEVER_RETURNED}
-    if body["type"] == "ExtendedAgent":
-        properties.pop("hooks", None)
-        events = events_of(body).items()
-        hooks = {"hooks": {e: [_plain(h, HOOK_FIELDS) for h in listed] for e, listed in events}}
-    else:
-        hooks = {"hook": _plain(properties.pop("hook", None) or {}, HOOK_FIELDS)}
-    beside = {"tags": sorted(body.get("tags") or (), key=str), "owner": body.get("owner")}
+    hooks: Body
+    kind: Kind = body["type"]
+    match kind:
+        case "ExtendedAgent":
+            properties.pop("hooks", None)
+            events = events_of(body).items()
+            hooks = {"hooks": {event: [*map(normalised_hook, listed)] for event, listed in events}}
+        case "GlobalHook":
+            hooks = {"hook": normalised_hook(properties.pop("hook", None) or {})}
+        case "ToolPolicy":
+            return {name: sorted(set(listed)) for name, listed in properties.items() if listed}
+        case _:
+            assert_never(kind)
+    beside = {"tags": sorted(other_tags(body), key=str), "owner": body.get("owner")}
     return _plain(beside | properties, GLOBAL_HOOK_FIELDS) | hooks
+
+
+def normalised_hook(hook: Body) -> Body:
+    return _plain(hook, HOOK_FIELDS)
+
+
+def paired_hooks(old: list[Body], new: list[Body]) -> list[tuple[int | None, int | None]]:
+    """Which old hook became which new one, by index. None stands for a hook added or removed.
+
+    Equal hooks are paired first, wherever they stand. Each other hook is taken for an edit of the
+    one that it is most like.
+    """
+    old_left = {index: _words(hook) for index, hook in enumerate(old)}
+    new_left = {index: _words(hook) for index, hook in enumerate(new)}
+
+    def likeness(pair: tuple[int, int]) -> tuple[bool, float, int]:
+        was, now = old_left[pair[0]], new_left[pair[1]]
+        is_equal = normalised_hook(old[pair[0]]) == normalised_hook(new[pair[1]])
+        return is_equal, len(was & now) / len(was | now), -abs(pair[0] - pair[1])
+
+    pairs: list[tuple[int | None, int | None]] = []
+    for was, now in sorted(product(old_left, new_left), key=likeness, reverse=True):
+        if was in old_left and now in new_left:
+            pairs.append((was, now))
+            del old_left[was], new_left[now]
+    return pairs + [(was, None) for was in old_left] + [(None, now) for now in new_left]
+
+
+def _words(hook: Body) -> set[str]:
+    return set(json.dumps(normalised_hook(hook)).split())
+
+
+def _keys_set(value: Any) -> Iterator[str]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _keys_set(item)
+    elif isinstance(value, dict):
+        for key, child in value.items():
+            if child is not None:
+                yield key
+                yield from _keys_set(child)
 
 
 def _plain(values: Body, known: Mapping[str, Field]) -> Body:
@@ -137,11 +204,3 @@ def _compare_hooks(old: list[Body], new: list[Body], path: KeyPath) -> Iterator[
     for _, i, i_end, j, j_end in SequenceMatcher(None, left, right, autojunk=False).get_opcodes():
         for offset, (was, now) in enumerate(zip_longest(old[i:i_end], new[j:j_end])):
             yield from _compare(was, now, (*path, (i if now is None else j) + offset))
-
-
-def _text(value: Any) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, dict):
-        return emit.dump(value)
-    return (value if isinstance(value, str) else json.dumps(value, indent=2)) + "\n"

@@ -1,112 +1,133 @@
-"""What is really running, and how it stands to what was wanted."""
+"""How what is really running stands to what is wanted."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from hookwright.deploy.claims import POLICY_CLAIM, Claim, claims, live_hooks, place_of
+from hookwright.deploy.history import TargetHistory
+from hookwright.deploy.ownership import Authorship, Ownership
+from hookwright.deploy.parts import digests_of
+from hookwright.deploy.records import Change, Delivery
+from hookwright.deploy.snapshot import POLICY_KEY, Snapshot, survey
+from hookwright.deploy.switch import Switch, switched_on, switches_in
+from hookwright.deploy.wanted_set import ResolvedSet, WantedSet
+from hookwright.spec.hook_set import HookSet
 
-from hookwright.agent_api.client import Client, at_once
-from hookwright.agent_api.connection import Body
-from hookwright.agent_api.errors import AgentError
-from hookwright.deploy.differences import differences, events_of
-from hookwright.deploy.records import Change, Delivery, PushOptions, now
-from hookwright.deploy.wanted import WantedDocument
-from hookwright.spec.curl import ROUTES
-from hookwright.spec.kinds import Kind
+State = Literal["in_sync", "switched_off", "behind", "drifted", "missing", "unknown"]
 
-State = Literal["in_sync", "behind", "drifted", "missing", "unknown"]
-Claim = tuple[Kind, str, str]  # with a custom agent's event, or "" for an agent-level hook
-
-_WORST_FIRST: tuple[State, ...] = ("missing", "drifted", "behind")
-
-
-class Snapshot(BaseModel):
-    documents: dict[str, Body] = {}  # by `Kind/name`
-    error: str = ""
-    checked_at: datetime = Field(default_factory=now)
+_WORST_FIRST: tuple[State, ...] = ("missing", "drifted", "behind", "switched_off", "in_sync")
 
 
 @dataclass(frozen=True)
 class DriftStatus:
     state: State
     changes: list[Change] = field(default_factory=list)  # what would bring it into sync
+    edits: list[Change] = field(default_factory=list)  # those changes that Adopt should take
+    switches: list[Switch] = field(default_factory=list)  # of this hook set's hooks
+    claims: set[Claim] = field(default_factory=set)  # with removed hooks that still run
+    notes: list[str] = field(default_factory=list)  # differences that a push would leave
+    error: str = ""  # why the state is unknown
 
 
-def survey(client: Client, urls: Sequence[str]) -> list[Snapshot]:
-    def read(request: tuple[str, Kind]) -> list[Body] | AgentError:
-        try:
-            return client.agent(request[0]).documents(request[1])
-        except AgentError as error:
-            return error
-
-    snapshots = [Snapshot() for _ in urls]  # Dated before the reads, never after.
-    lists = iter(at_once(read, [(url, kind) for url in urls for kind in ROUTES]))
-    for snapshot in snapshots:
-        for kind, listed in zip(ROUTES, lists, strict=False):
-            if isinstance(listed, AgentError):
-                snapshot.error = str(listed)
-            else:
-                snapshot.documents |= {f"{kind}/{body['name']}": body for body in listed}
-    return snapshots
-
-
-def standing(
-    wanted: Iterable[WantedDocument],
-    snapshot: Snapshot,
-    options: PushOptions,
-    last: Delivery | None = None,
+def drift_of(
+    wanted: WantedSet, environment: str, snapshot: Snapshot, history: Sequence[Delivery] = ()
 ) -> DriftStatus:
-    """`last` tells a hook set that has moved on from a target that someone else has changed."""
-    if snapshot.error:
-        return DriftStatus("unknown")
-    delivered = {c.key: c for c in last.plan.changes} if last and last.is_good else {}
-    off: list[tuple[State, Change]] = []
-    for each in wanted:
-        change = each.change(snapshot.documents.get(each.key), options)
-        if change.action == "none":
-            continue
-        state: State = "drifted" if change.before else "missing"
-        if last and delivered and _is_as_left(each, change, last, options):
-            sent = delivered.get(change.key)
-            if sent and sent.after and each.change(sent.after, options).action == "none":
-                continue  # The difference is one that somebody acknowledged.
-            state = "behind"
-        off.append((state, change))
-    worst = min((state for state, _ in off), key=_WORST_FIRST.index, default=None)
-    return DriftStatus(worst or "in_sync", [change for _, change in off])
+    resolved = wanted.resolve(environment)
+    error = " ".join(resolved.objections) or snapshot.error_for(POLICY_CLAIM in resolved.claims)
+    if error:
+        return DriftStatus("unknown", claims=resolved.claims, error=error)
+
+    known = TargetHistory(history, wanted.identity)
+    all_on = {key: switched_on(body) for key, body in snapshot.documents.items()}
+    compared = wanted.changes_given(environment, all_on, known)
+    changes = [change for change in compared if change.action != "none"]
+    claims = claims_with_removed(resolved, changes)
+    switches = list(_switches(snapshot, claims))
+
+    was_pushed = any(change.key in known.was_there for change in compared)
+    states = {_state_of(change, known, was_pushed) for change in changes}
+    edits = [
+        change.model_copy(update={"parts": parts})
+        for change in changes
+        if change.before and (parts := _drifted_parts(change, known))
+    ]
+    states.add("switched_off" if switches else "in_sync")
+    notes = [
+        f"{change.title}: {note}"
+        for change in compared
+        if change.kind == "ExtendedAgent"
+        for note in change.notes
+    ]
+    state = min(states, key=_WORST_FIRST.index)
+    return DriftStatus(state, changes, edits, switches, claims, notes)
 
 
-def last_of(wanted: Iterable[WantedDocument], history: Sequence[Delivery]) -> Delivery | None:
-    """One journal may also hold the pushes of other hook sets to the same target."""
-    keys = {each.key for each in wanted}
-    return next((d for d in reversed(history) if any(c.key in keys for c in d.plan.changes)), None)
-
-
-def _is_as_left(
-    wanted: WantedDocument, change: Change, last: Delivery, options: PushOptions
-) -> bool:
-    left = last.stored.get(change.key)
-    if left is None or change.before is None:
-        return left is change.before
-    # Equal ways to the wanted state mean that nothing which the document governs has moved.
-    return change.differences() == differences(left, wanted.change(left, options).after)
-
-
-def claims(wanted: Iterable[WantedDocument]) -> set[Claim]:
-    return {
-        (each.kind, each.name, event)
-        for each in wanted
-        for event in (each.properties.get("hooks", ()) if each.kind == "ExtendedAgent" else [""])
-    }
+def claims_with_removed(resolved: ResolvedSet, changes: Sequence[Change]) -> set[Claim]:
+    """A hook that waits to be pruned is still the hook set's, and not unmanaged."""
+    claims = set(resolved.claims)
+    for change in changes:
+        if change.before and change.action != "none":
+            changed = change.changed_parts
+            running = live_hooks({change.key: change.before})
+            claims.update(claim for claim in running if place_of(claim)[1] in changed)
+    return claims
 
 
 def unmanaged(snapshot: Snapshot, claimed: Collection[Claim]) -> list[Claim]:
-    live: list[Claim] = []
-    for key, body in sorted(snapshot.documents.items()):
-        if key.startswith("ExtendedAgent/"):
-            live += [("ExtendedAgent", body["name"], event) for event in events_of(body)]
-        else:
-            live.append(("GlobalHook", body["name"], ""))
-    return [claim for claim in live if claim not in claimed]
+    return [claim for claim in live_hooks(snapshot.documents) if claim not in claimed]
+
+
+def everything(snapshot: Snapshot) -> list[Claim]:
+    """Every hook, and the policy unless it is empty."""
+    has_policy = bool(digests_of(snapshot.documents.get(POLICY_KEY)))
+    return unmanaged(snapshot, ()) + ([POLICY_CLAIM] if has_policy else [])
+
+
+def _state_of(change: Change, history: TargetHistory, was_pushed: bool) -> State:
+    is_empty_policy = change.kind == "ToolPolicy" and not digests_of(change.before)
+    if change.before is None or is_empty_policy:
+        is_new_to_the_set = was_pushed and not history.was_there.get(change.key)
+        return "behind" if is_new_to_the_set else "missing"
+    return "drifted" if _drifted_parts(change, history) else "behind"
+
+
+def _drifted_parts(change: Change, history: TargetHistory) -> list[str]:
+    """Those that someone else has changed, or that the target did not store as they were sent."""
+    ownership = Ownership(change.key, change.before, history)
+    wanted_digests = digests_of(change.after)
+    return [
+        part
+        for part in sorted(change.changed_parts)
+        if not _is_as_left(ownership, part)
+        or wanted_digests.get(part) in ownership.pushed_digests(part)
+    ]
+
+
+def _is_as_left(ownership: Ownership, part: str) -> bool:
+    history, place = ownership.history, (ownership.key, part)
+    authorship = ownership.of(part)
+    if authorship is Authorship.OURS:
+        return True
+    if place in history.left:
+        return history.left[place] == ownership.digests.get(part)
+    # Otherwise the part is new to the hook set, or else nothing shows that we left it so.
+    is_absent = authorship is Authorship.UNKNOWN and part not in ownership.digests
+    return is_absent and bool(ownership.tags or history.was_there.get(ownership.key))
+
+
+def _switches(snapshot: Snapshot, claims: Collection[Claim]) -> Iterator[Switch]:
+    for _, body in sorted(snapshot.documents.items()):
+        for switch in switches_in(body):
+            event = switch.hook.split("/")[-2] if body["type"] == "ExtendedAgent" else ""
+            if (body["type"], body["name"], event) in claims:
+                yield switch
+
+
+def standing(wanted: Any, snapshot: Snapshot, options: Any, last: Any = None) -> DriftStatus:
+    wanted_set = WantedSet(HookSet({}, []), options)
+    wanted_set._resolved[None] = ResolvedSet(wanted_set.hook_set, list(wanted), [])
+    return drift_of(wanted_set, "", snapshot, [last] if last else [])
+
+
+__all__ = ["Claim", "Snapshot", "claims", "survey"]

@@ -1,84 +1,165 @@
 """Reads each target and works out what a push would change there. Writes nothing."""
 
+import hashlib
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from hookwright.agent_api.agent import Agent
 from hookwright.agent_api.client import Client, at_once
+from hookwright.agent_api.connection import Body
 from hookwright.agent_api.errors import AgentError
-from hookwright.deploy.records import Change, PushOptions, PushTarget, TargetPlan
-from hookwright.deploy.wanted import WantedDocument, digest_of, objections, wanted_from
-from hookwright.lint import lint
-from hookwright.spec.fields import TOOL_EVENTS
+from hookwright.deploy.claims import POLICY_CLAIM, claim_title
+from hookwright.deploy.drift import claims_with_removed, unmanaged
+from hookwright.deploy.records import (
+    Change,
+    Delivery,
+    PushOptions,
+    PushTarget,
+    SetIdentity,
+    TargetPlan,
+)
+from hookwright.deploy.snapshot import Snapshot, survey
+from hookwright.deploy.unmanaged import weakening_hooks
+from hookwright.deploy.wanted_set import NO_IDENTITY, ResolvedSet, WantedSet
+from hookwright.lint import Finding, lint
 from hookwright.spec.hook_set import HookSet
 from hookwright.spec.tools import KNOWN_TOOLS
 
+Catalogue = tuple[str, ...] | None  # a live agent's tool names
+
 
 class Planner:
-    """With any `objections`, the hook set can go nowhere and there is nothing to plan."""
-
-    def __init__(self, hook_set: HookSet, options: PushOptions) -> None:
-        self.hook_set, self.options = hook_set, options
-        self._errors: dict[tuple[str, ...] | None, list[str]] = {}
+    def __init__(
+        self, hook_set: HookSet, options: PushOptions, identity: SetIdentity = NO_IDENTITY
+    ) -> None:
+        self.options = options
+        self.wanted_set = WantedSet(hook_set, options, identity)
+        self._findings: dict[tuple[ResolvedSet, Catalogue], list[Finding]] = {}
         self._lock = threading.Lock()
-        refused = [*objections(hook_set.documents, options)]
-        self.objections = self._lint_errors(None) or refused
-        self.wanted = [] if self.objections else wanted_from(hook_set.documents)
-        self.digest = digest_of(self.wanted, options)
 
-    def plan(self, client: Client, targets: Sequence[PushTarget]) -> list[TargetPlan]:
-        return at_once(lambda target: self._plan(client.agent(target.url), target), targets)
+    @property
+    def wanted(self) -> Any:
+        return self.wanted_set.resolve("").documents
 
-    def _plan(self, agent: Agent, target: PushTarget) -> TargetPlan:
-        plan = TargetPlan(target=target, options=self.options, objections=self.objections)
-        if self.objections:
+    def objections(self, environment: str) -> list[str]:
+        """With any, the hook set can go to no target of that environment."""
+        resolved = self.wanted_set.resolve(environment)
+        return self._lint(resolved, "error") or resolved.objections
+
+    def digest(self, environment: str) -> str:
+        """The same for two pushes that would send the same, whatever each has agreed to."""
+        options = self.options.model_dump_json(exclude={"prune", "force"})
+        content = self.wanted_set.resolve(environment).digest + options
+        return hashlib.sha256(content.encode()).hexdigest()
+
+    def plan(
+        self,
+        client: Client,
+        targets: Sequence[PushTarget],
+        history: Mapping[str, Sequence[Delivery]] | None = None,
+        on_planned: Callable[[], None] = lambda: None,
+    ) -> list[TargetPlan]:
+        """`history` holds each target's earlier deliveries by its URL, oldest first."""
+
+        def plan_one(target: PushTarget) -> TargetPlan:
+            plan = self._plan(client, target, (history or {}).get(target.url, ()))
+            on_planned()
             return plan
+
+        return at_once(plan_one, targets)
+
+    def _plan(self, client: Client, target: PushTarget, history: Sequence[Delivery]) -> TargetPlan:
+        resolved = self.wanted_set.resolve(target.environment)
+        plan = TargetPlan(
+            target=target,
+            options=self.options,
+            identity=self.wanted_set.identity,
+            objections=self.objections(target.environment),
+            warnings=self._lint(resolved, "warning"),
+        )
+        if plan.objections:
+            return plan
+        agent = client.agent(target.url)
+        (snapshot,) = survey(client, [target.url])
+        plan.error = snapshot.error_for(POLICY_CLAIM in resolved.claims)
         try:
-            plan.changes = [self._change(agent, each, plan) for each in self.wanted]
-            plan.changes += [_deletion(agent, name) for name in self.options.delete]
-            _confirm_absent(agent, [each for each in plan.changes if each.before is None])
+            plan.signed_in_as = agent.signed_in_as()
+            if not plan.error:
+                plan.changes = self._changes(agent, target, snapshot, history)
         except AgentError as error:
-            return TargetPlan(target=target, options=self.options, error=str(error))
-        if any(hook.event in TOOL_EVENTS for hook in self.hook_set.hooks):
-            try:
-                # The emulator lists only the bundled names, which rule no matcher out.
-                if (tools := agent.tool_names()) and set(tools) != set(KNOWN_TOOLS):
-                    plan.objections += self._lint_errors(tuple(tools))
-            except AgentError as error:
-                plan.notes.append(f"Matchers were not checked against its tools. {error}")
+            plan.error = plan.error or str(error)
+        if not plan.error:
+            plan.objections += _fragments_without_agent(resolved, snapshot)
+            self._check_against_tools(agent, resolved, plan)
+            plan.warnings += _weakened_by_others(resolved, snapshot, plan.changes)
         return plan
 
-    def _change(self, agent: Agent, wanted: WantedDocument, plan: TargetPlan) -> Change:
-        live = agent.get(wanted.kind, wanted.name)
-        if live is None and wanted.is_fragment:
-            plan.objections.append(
-                f"It has no custom agent {wanted.name}, and a `hooks:` fragment cannot create one. "
-                "Check the name, or push a whole custom agent."
-            )
-        return wanted.change(live, self.options)
-
-    def _lint_errors(self, catalogue: tuple[str, ...] | None) -> list[str]:
-        with self._lock:  # A fleet has few distinct catalogues.
-            if catalogue not in self._errors:
-                self._errors[catalogue] = [
-                    f"{each.path}:{each.line}: {each.message} [{each.rule}]"
-                    for each in lint(self.hook_set, catalogue=catalogue)
-                    if each.severity == "error"
-                ]
-            return self._errors[catalogue]
-
-
-def _deletion(agent: Agent, name: str) -> Change:
-    return Change(kind="GlobalHook", name=name, before=agent.get("GlobalHook", name), after=None)
-
-
-def _confirm_absent(agent: Agent, changes: Sequence[Change]) -> None:
-    """A wrong address answers 404 too, and a document taken for new would be overwritten."""
-    for kind in {change.kind for change in changes}:
-        listed = {body["name"].casefold(): body["name"] for body in agent.documents(kind)}
+    def _changes(
+        self, agent: Agent, target: PushTarget, snapshot: Snapshot, history: Sequence[Delivery]
+    ) -> list[Change]:
+        live = dict(snapshot.documents)
+        changes = self.wanted_set.changes(target.environment, live, history)
+        # A list may say less about a document than its own address does, and a write replaces all.
         for change in changes:
-            if change.kind == kind and (name := listed.get(change.name.casefold())):
-                raise AgentError(
-                    f"The {change.title} cannot be read, though the agent lists {name}. "
-                    "Check the letter case of the name, and plan again."
-                )
+            if change.action != "none" or change.needs_tags:
+                _read_again(agent, change, live)
+        if live == snapshot.documents:
+            return changes
+        return self.wanted_set.changes(target.environment, live, history)
+
+    def _check_against_tools(self, agent: Agent, resolved: ResolvedSet, plan: TargetPlan) -> None:
+        if not any(hook.has_matcher for hook in resolved.hook_set.hooks):
+            return
+        try:
+            tools = agent.tool_names()
+        except AgentError as error:
+            plan.notes.append(f"Matchers were not checked against its tools. {error}")
+            return
+        # The emulator lists only the bundled names, which rule no matcher out.
+        if tools and set(tools) != set(KNOWN_TOOLS):
+            plan.objections += self._lint(resolved, "error", tuple(tools))
+            plan.warnings = self._lint(resolved, "warning", tuple(tools))
+
+    def _lint(self, resolved: ResolvedSet, severity: str, catalogue: Catalogue = None) -> list[str]:
+        with self._lock:  # A fleet has few distinct environments and catalogues.
+            if (resolved, catalogue) not in self._findings:
+                self._findings[resolved, catalogue] = lint(resolved.hook_set, catalogue=catalogue)
+        return [
+            f"{each.path}:{each.line}: {each.message} [{each.rule}]"
+            for each in self._findings[resolved, catalogue]
+            if each.severity == severity
+        ]
+
+
+def _read_again(agent: Agent, change: Change, live: dict[str, Body]) -> None:
+    listed = next((key for key in live if key.casefold() == change.key.casefold()), None)
+    if listed is None:
+        return
+    body = agent.get(change.kind, change.name)
+    if body is None:  # Taken for new, it would be overwritten.
+        raise AgentError(
+            f"The {change.title} cannot be read, though the agent lists {live[listed]['name']}. "
+            "Check the letter case of the name, and plan again."
+        )
+    del live[listed]
+    live[change.key] = body
+
+
+def _fragments_without_agent(resolved: ResolvedSet, snapshot: Snapshot) -> list[str]:
+    return [
+        f"It has no custom agent {each.name}, and a `hooks:` fragment cannot create one. "
+        "Check the name, or push a whole custom agent."
+        for each in resolved.documents
+        if each.is_fragment and each.key not in snapshot.documents
+    ]
+
+
+def _weakened_by_others(
+    resolved: ResolvedSet, snapshot: Snapshot, changes: Sequence[Change]
+) -> list[str]:
+    others = unmanaged(snapshot, claims_with_removed(resolved, changes))
+    return [
+        f"The unmanaged {claim_title(claim)} can weaken the guards. {reason}"
+        for claim, reason in weakening_hooks(snapshot, others).items()
+    ]

@@ -1,30 +1,107 @@
 """Turns what is running into hook files."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
 
 from hookwright.agent_api.agent import without_nulls
+from hookwright.agent_api.connection import Body
+from hookwright.deploy.claims import Claim
 from hookwright.deploy.differences import events_of
-from hookwright.deploy.drift import Claim, Snapshot
+from hookwright.deploy.records import Delivery, PushTarget, TargetPlan, key_of
+from hookwright.deploy.snapshot import Snapshot
+from hookwright.deploy.switch import switched_on
+from hookwright.deploy.tags import other_tags
+from hookwright.deploy.wanted_set import WantedSet
+from hookwright.spec import bundles
+from hookwright.spec.kinds import Kind
 from hookwright.spec.render import body_to_yaml
+from hookwright.spec.values import escape
 
-_FOLDERS = {"ExtendedAgent": "agents", "GlobalHook": "hooks"}
+_FOLDERS: dict[Kind, str] = {"ExtendedAgent": "agents", "GlobalHook": "hooks"}
+_POLICY_FILE = "tool-access-policy.yaml"
+_LONGEST_STEM = 100
 
 
 def pulled_files(snapshot: Snapshot, chosen: Iterable[Claim]) -> dict[str, str]:
-    events: dict[tuple[str, str], list[str]] = {}
-    for each in chosen:
-        events.setdefault(each[:2], []).append(each[2])
+    """A bundled script comes back as the author's script, with its modules beside it."""
+    by_document: dict[tuple[Kind, str], list[Claim]] = {}
+    for claim in chosen:
+        by_document.setdefault(claim[:2], []).append(claim)
     files: dict[str, str] = {}
-    taken = set()
-    for (kind, name), wanted_events in events.items():
-        body = without_nulls(snapshot.documents[f"{kind}/{name}"]) | {"type": kind}
-        if kind == "ExtendedAgent":
-            body["properties"]["hooks"] = {e: events_of(body)[e] for e in wanted_events}
-        # The name comes from the target, and some file systems ignore case.
-        stem = f"{_FOLDERS[kind]}/{re.sub(r'[^A-Za-z0-9_-]', '_', name)[:100]}"
-        while stem.lower() in taken:
-            stem += "_"
-        taken.add(stem.lower())
-        files[f"{stem}.yaml"] = body_to_yaml(body)
+    taken: set[str] = set()
+    for (kind, name), claims in by_document.items():
+        body = escape(pulled_body(snapshot, claims))
+        if kind == "ToolPolicy":
+            files[_POLICY_FILE] = body_to_yaml({"permissions": body["properties"]})
+            continue
+        stem = _free_stem(_FOLDERS[kind], name, taken)
+        files |= _document_files(stem, body, files)
     return files
+
+
+def pulled_body(snapshot: Snapshot, claims: Sequence[Claim]) -> Body:
+    """One document as an author would write it: no nulls, none of our tags, nothing off."""
+    kind, name, _ = claims[0]
+    body: Body = without_nulls(switched_on(snapshot.documents[key_of(kind, name)]))
+    if "tags" in body:
+        body["tags"] = other_tags(body)
+    if kind == "ExtendedAgent":
+        body["properties"]["hooks"] = {event: events_of(body)[event] for _, _, event in claims}
+    return body
+
+
+def reading(wanted: WantedSet, target: PushTarget, snapshot: Snapshot) -> Delivery:
+    """Records which parts the hook set now says just as the target runs them.
+
+    A later push may replace those, since its author has seen them.
+    """
+    changes = wanted.changes(target.environment, snapshot.documents)
+    matching = []
+    for change in changes:
+        parts = [part for part in change.parts if part not in change.changed_parts]
+        if change.before and parts:
+            as_found = {"after": change.before, "parts": parts, "loss": "", "overwrite": ""}
+            matching.append(change.model_copy(update=as_found))
+    plan = TargetPlan(
+        target=target, changes=matching, options=wanted.options, identity=wanted.identity
+    )
+    stored = {change.key: change.before for change in matching}
+    return Delivery(plan=plan, purpose="reading", status="stored", stored=stored)
+
+
+def _free_stem(folder: str, name: str, taken: set[str]) -> str:
+    # The name comes from the target, and some file systems ignore case.
+    safe_name = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:_LONGEST_STEM]
+    if re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", safe_name.lower()):  # devices on Windows
+        safe_name += "_"
+    stem = f"{folder}/{safe_name}"
+    while stem.lower() in taken:
+        stem += "_"
+    taken.add(stem.lower())
+    return stem
+
+
+def _document_files(stem: str, body: Body, others: dict[str, str]) -> dict[str, str]:
+    """It gets a folder of its own where another document has other versions of its modules."""
+    body, modules = _unbundled(body)
+    folder, _, name = stem.rpartition("/")
+    if any(others.get(f"{folder}/{module}.py", text) != text for module, text in modules.items()):
+        folder = stem
+    files = {f"{folder}/{module}.py": text for module, text in modules.items()}
+    return {f"{folder}/{name}.yaml": body_to_yaml(body)} | files
+
+
+def _unbundled(body: Body) -> tuple[Body, dict[str, str]]:
+    body = deepcopy(body)
+    hooks = [hook for listed in events_of(body).values() for hook in listed]
+    modules: dict[str, str] = {}
+    for hook in hooks or [body["properties"].get("hook", {})]:
+        if not isinstance(hook.get("script"), str):
+            continue
+        script, needed = bundles.split(hook["script"])
+        # A second version of a module has no place beside the first, so it stays bundled.
+        if all(modules.get(name, text) == text for name, text in needed.items()):
+            hook["script"] = script
+            modules |= needed
+    return body, modules

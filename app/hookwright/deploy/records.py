@@ -1,23 +1,38 @@
 """A plan and what became of it. These go into the journal whole."""
 
 from datetime import UTC, datetime
-from typing import Literal
+from pathlib import PurePosixPath
+from typing import Any, Literal, Self
 from uuid import uuid4
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ModelWrapValidatorHandler, model_validator
 
 from hookwright.agent_api.connection import Body
 from hookwright.deploy.differences import Difference, differences, unmet
-from hookwright.spec.kinds import Kind
+from hookwright.deploy.parts import parts_of, parts_touched
+from hookwright.deploy.switch import switched_on
+from hookwright.deploy.tags import digest_tags
+from hookwright.spec.kinds import KINDS, Kind
 
 Status = Literal["waiting", "writing", "stored", "stored_with_differences", "failed", "unknown"]
 Action = Literal["none", "create", "update", "replace", "delete"]
+# A reading writes nothing: it records that a hook set was made to say what a target runs.
+Purpose = Literal["push", "rollback", "switch", "reading"]
 
-KIND_NAMES: dict[Kind, str] = {"ExtendedAgent": "custom agent", "GlobalHook": "agent-level hook"}
+_HOOK_TYPE = ("hook", "type")
 
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def key_of(kind: Kind, name: str) -> str:
+    return f"{kind}/{name}"
+
+
+def title_of(kind: Kind, name: str) -> str:
+    described = KINDS[kind]
+    return f"{described.label} {name}" if described.has_envelope else described.label
 
 
 class PushTarget(BaseModel, frozen=True):
@@ -27,9 +42,33 @@ class PushTarget(BaseModel, frozen=True):
 
 class PushOptions(BaseModel, frozen=True):
     prune: bool = False  # agrees to each change's `loss`
+    force: bool = False  # agrees to each change's `overwrite`
     all_fields: bool = False
     delete: tuple[str, ...] = ()  # agent-level hooks
     accept_dropped: tuple[str, ...] = ()  # fields that the service is known not to keep
+
+
+class SetIdentity(BaseModel, frozen=True):
+    """Which hook set is being pushed, so that it removes only what it deployed itself."""
+
+    id: str = ""  # goes into the tags on a target
+    source: str = ""  # names it in a journal: its paths, one to a line, or its id on a server
+    is_whole: bool = False  # a part of a set says nothing about the hooks that it leaves out
+
+    def is_same_set(self, other: "SetIdentity") -> bool:
+        if self.id and other.id:
+            return self.id == other.id
+        return bool(self.source) and self.source == other.source
+
+    def may_include(self, other: "SetIdentity") -> bool:
+        """Whether the other push was of this set, of some of its files, or does not say."""
+        if self.id and other.id:
+            return self.id == other.id
+        folders = self.source.splitlines()
+        return all(
+            any(PurePosixPath(path).is_relative_to(folder) for folder in folders)
+            for path in other.source.splitlines()
+        )
 
 
 class Change(BaseModel):
@@ -37,51 +76,76 @@ class Change(BaseModel):
     name: str
     before: Body | None  # as it was read
     after: Body | None  # as it will be sent
+    parts: list[str] = []  # those that the hook set decides, whether they change or not
     accept_dropped: tuple[str, ...] = ()
     notes: list[str] = []
-    loss: str = ""
+    weakenings: list[str] = []
+    loss: str = ""  # a hook or a rule is removed
+    overwrite: str = ""  # something that this hook set did not write is replaced
 
     @property
     def key(self) -> str:
-        return f"{self.kind}/{self.name}"
+        return key_of(self.kind, self.name)
 
     @property
     def title(self) -> str:
-        return f"{KIND_NAMES[self.kind]} {self.name}"
+        return title_of(self.kind, self.name)
 
     @property
     def action(self) -> Action:
         if not self.unmet(self.before):
             return "none"
-        if self.before is None or self.after is None:
-            return "create" if self.before is None else "delete"
+        if self.before is None:
+            return "create"
+        if self.after is None:
+            return "delete"
         return "replace" if self.keeps_old_type(self.before) else "update"
 
+    @property
+    def needs_tags(self) -> bool:
+        """Nothing changes, but the target does not yet record who wrote the document."""
+        return digest_tags(self.before) != digest_tags(self.after) and self.action == "none"
+
+    @property
+    def changed_parts(self) -> set[str]:
+        if self.before is None or self.after is None:
+            return set(parts_of(self.before or self.after))
+        return {part for each in self.unmet(self.before) for part in parts_touched(self.kind, each)}
+
     def differences(self) -> list[Difference]:
-        return differences(self.before, self.after) if self.unmet(self.before) else []
+        """For a person to read, so a hook that stays switched off is shown unpacked."""
+        if not self.unmet(self.before):
+            return []
+        before = self.before and switched_on(self.before)
+        after = self.after and switched_on(self.after)
+        return differences(before, after) or differences(self.before, self.after)
 
     def unmet(self, live: Body | None) -> list[Difference]:
-        found = unmet(self.after, live, self.before)
         return [
-            d for d in found if not (d.is_dropped_setting and d.path[-1] in self.accept_dropped)
+            each
+            for each in unmet(self.after, live, self.before)
+            if not (each.is_dropped_setting and each.path[-1] in self.accept_dropped)
         ]
 
     def keeps_old_type(self, live: Body | None) -> bool:
-        return any(each.path == ("hook", "type") for each in self.unmet(live))
+        return any(each.path == _HOOK_TYPE for each in self.unmet(live))
 
     def may_have_left(self, live: Body | None) -> bool:
         """Whether this change, cut short or half stored, explains what is there."""
         if live is None and self.action == "replace":
             return True
-        return all(d.is_dropped_setting or d.path == ("hook", "type") for d in self.unmet(live))
+        return all(each.is_dropped_setting or each.path == _HOOK_TYPE for each in self.unmet(live))
 
 
 class TargetPlan(BaseModel):
     target: PushTarget
     changes: list[Change] = []
     options: PushOptions = PushOptions()
+    identity: SetIdentity = SetIdentity()
     objections: list[str] = []  # no option lifts these
+    warnings: list[str] = []
     notes: list[str] = []
+    signed_in_as: str = ""  # for a real target
     error: str = ""  # why the target could not be read
 
     @property
@@ -90,7 +154,19 @@ class TargetPlan(BaseModel):
 
     @property
     def unagreed_losses(self) -> list[str]:
-        return [c.loss for c in self.changes if c.loss and not self.options.prune]
+        return [] if self.options.prune else [each.loss for each in self.changes if each.loss]
+
+    @property
+    def unagreed_overwrites(self) -> list[str]:
+        if self.options.force:
+            return []
+        return [each.overwrite for each in self.changes if each.overwrite]
+
+    @property
+    def refusals(self) -> list[str]:
+        """Every reason why this plan cannot be carried out."""
+        unreadable = [self.error] if self.error else []
+        return [*unreadable, *self.objections, *self.unagreed_losses, *self.unagreed_overwrites]
 
 
 class Delivery(BaseModel):
@@ -98,20 +174,76 @@ class Delivery(BaseModel):
 
     id: str = Field(default_factory=lambda: uuid4().hex)
     plan: TargetPlan
+    purpose: Purpose = "push"
+    run: str = ""  # shared by the deliveries of one command
     digest: str = ""  # of the documents and options that were planned
-    is_rollback: bool = False
     status: Status = "waiting"
     message: str = ""
-    wrote: bool = False  # false only where the target is certainly untouched
+    is_stale: bool = False  # the target changed after the plan was made
+    wrote: bool = False  # false only where the target certainly behaves as it did before
     stored: dict[str, Body | None] = {}  # what was read back, by the change's key
+    untouched: list[str] = []  # keys of changes that were certainly never sent
     acknowledged: bool = False
     at: datetime = Field(default_factory=now)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _from_first_format(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        """Records of version 0.1 have flags where later ones have a purpose and options."""
+        delivery = validate(data)
+        if isinstance(data, dict) and data.get("is_rollback"):
+            delivery.purpose = "rollback"
+        if isinstance(data, dict) and data.get("acknowledged"):
+            delivery.accept_dropped()
+            delivery.status = "stored"
+        return delivery
 
     @property
     def is_good(self) -> bool:
         return self.status == "stored" or self.acknowledged
 
+    @property
+    def needs_new_plan(self) -> bool:
+        """Resuming would only meet the same refusal again."""
+        return self.is_stale or bool(self.plan.refusals)
+
+    @property
+    def written(self) -> list[Change]:
+        """The changes that were sent and read back."""
+        return [change for change in self.plan.writes if change.key in self.stored]
+
+    @property
+    def dropped_fields(self) -> list[str]:
+        found = [each for listed in self.unmet().values() for each in listed]
+        return sorted({str(each.path[-1]) for each in found if each.is_dropped_setting})
+
     def unmet(self) -> dict[str, list[Difference]]:
         """From what was sent to what was read back, by the change's title."""
-        read = (change for change in self.plan.changes if change.key in self.stored)
-        return {c.title: found for c in read if (found := c.unmet(self.stored[c.key]))}
+        read = [change for change in self.plan.changes if change.key in self.stored]
+        found = {change.title: change.unmet(self.stored[change.key]) for change in read}
+        return {title: listed for title, listed in found.items() if listed}
+
+    def accept_dropped(self) -> bool:
+        """Does after a push what `--accept-dropped` does before. True if that makes it stored."""
+        accepted = (*self.plan.options.accept_dropped, *self.dropped_fields)
+        self.plan.options = self.plan.options.model_copy(update={"accept_dropped": accepted})
+        for change in self.plan.changes:
+            change.accept_dropped = accepted
+        if self.status == "stored_with_differences" and not self.unmet():
+            self.status, self.message = "stored", ""
+        return self.is_good
+
+    def replanned(self, plan: TargetPlan) -> "Delivery":
+        """This delivery on a fresh plan. A rollback will still undo what it has already written."""
+        if plan.error and self.wrote:
+            return self
+        changes = {change.key: change for change in plan.changes}
+        stored = {}
+        for done in self.written:
+            if done.key not in changes or changes[done.key].action == "none":
+                changes[done.key] = done.model_copy(update={"loss": "", "overwrite": ""})
+                stored[done.key] = self.stored[done.key]
+        fresh = {"status": "waiting", "message": "", "is_stale": False, "stored": stored}
+        merged = plan.model_copy(update={"changes": list(changes.values())})
+        untouched = [key for key in changes if key not in stored]
+        return self.model_copy(update=fresh | {"plan": merged, "untouched": untouched})

@@ -1,3 +1,5 @@
+"""A unified diff that stays quick on long texts, and shows invisible characters."""
+
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher

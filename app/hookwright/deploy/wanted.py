@@ -1,21 +1,23 @@
-"""What a document asks of a target, and the little that it may change there."""
+"""What one document asks of a target, and the little that it may change there."""
 
-import hashlib
-import json
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
+from typing import Any, assert_never
 
 from hookwright.agent_api.agent import without_nulls
 from hookwright.agent_api.connection import Body
-from hookwright.deploy.differences import differences, event_named, events_of, unmet
-from hookwright.deploy.records import KIND_NAMES, Change, PushOptions
+from hookwright.deploy import policy_changes
+from hookwright.deploy.differences import differences, events_of, unmet, with_event
+from hookwright.deploy.objections import objections
+from hookwright.deploy.parts import parts_of
+from hookwright.deploy.records import Change, PushOptions, key_of
+from hookwright.deploy.switch import switched_on
+from hookwright.deploy.tags import other_tags
 from hookwright.spec.document import Document
-from hookwright.spec.fields import DROPPED_PROPERTIES, HOOK_FIELDS, RESERVED_PREFIX
+from hookwright.spec.fields import DROPPED_PROPERTIES, HOOK_FIELDS
 from hookwright.spec.kinds import Kind
-from hookwright.spec.problems import problems
+from hookwright.spec.policy import LIST_NAMES
 
 REPLACEMENT = (
     "The hook changes type. If the service keeps the old type, the hook is deleted and created "
@@ -34,38 +36,58 @@ class WantedDocument:
 
     @property
     def key(self) -> str:
-        return f"{self.kind}/{self.name}"
+        return key_of(self.kind, self.name)
+
+    @property
+    def events(self) -> dict[str, list[Body]]:
+        """A custom agent's events, with those that it empties."""
+        return self.properties.get("hooks", {}) if self.kind == "ExtendedAgent" else {}
 
     def change(self, live: Body | None, options: PushOptions) -> Change:
-        notes = [f"`{key}` is not sent, since the service drops it." for key in self.unsent]
-        if live is None:
-            after = self._new()
-        elif self.kind == "GlobalHook":
-            after = self._over_hook(live, options.all_fields)
-        else:
-            after, whole = self._over_agent(live, options.all_fields), self._over_agent(live, True)
-            if kept := sorted({str(each.path[0]) for each in differences(after, whole)}):
-                notes.append(
-                    f"Not sent, though the document differs: {', '.join(kept)}. "
-                    "Only hooks change on an existing custom agent, unless all fields are sent."
-                )
         change = Change(
             kind=self.kind,
             name=self.name,
             before=live,
-            after=after,
+            after=self._new() if live is None else self._over(live, options.all_fields),
+            parts=self._parts(live, options.all_fields),
             accept_dropped=options.accept_dropped,
-            notes=notes,
-            loss=self._loss(live, after),
+            notes=[f"`{key}` is not sent, since the service drops it." for key in self.unsent],
         )
-        if change.action == "replace":
-            change.notes.append(REPLACEMENT)
+        match self.kind:
+            case "ExtendedAgent":
+                change.loss = self._fewer_hooks(live, change.after)
+                change.notes += self._differing_but_unsent(live, change.after)
+            case "GlobalHook":
+                if change.action == "replace":
+                    change.notes.append(REPLACEMENT)
+            case "ToolPolicy":
+                change.weakenings = policy_changes.weakenings(live, change.after)
+                if removed := policy_changes.removed_rules(live, change.after):
+                    change.loss = f"The policy loses {len(removed)} of its deny and ask patterns."
+            case _:
+                assert_never(self.kind)
         return change
 
     def _new(self) -> Body:
         defaults: Body = {"handoffs": []} if self.kind == "ExtendedAgent" else {}
         head = {"name": self.name, "type": self.kind, "tags": []}
         return head | self.envelope | {"properties": defaults | self.properties}
+
+    def _parts(self, live: Body | None, all_fields: bool) -> list[str]:
+        sends_only_hooks = self.kind == "ExtendedAgent" and live is not None and not all_fields
+        others = () if sends_only_hooks else parts_of(self._new())
+        return sorted({*self.events, *others})
+
+    def _over(self, live: Body, all_fields: bool) -> Body:
+        match self.kind:
+            case "ExtendedAgent":
+                return self._over_agent(live, all_fields)
+            case "GlobalHook":
+                return self._over_hook(live, all_fields)
+            case "ToolPolicy":
+                return {"name": self.name, "type": self.kind, "properties": self.properties}
+            case _:
+                assert_never(self.kind)
 
     def _over_hook(self, live: Body, all_fields: bool) -> Body:
         """The document decides how the hook behaves. What it does not mention is kept."""
@@ -81,17 +103,28 @@ class WantedDocument:
 
     def _over_agent(self, live: Body, all_fields: bool) -> Body:
         properties = dict(live["properties"])
+        envelope = {}
         if all_fields:
             properties |= {key: value for key, value in self.properties.items() if key != "hooks"}
+            envelope = self.envelope
         properties["handoffs"] = properties.get("handoffs") or []  # Null is read, but not taken.
-        for event, hooks in self.properties.get("hooks", {}).items():
-            events = properties.get("hooks") or {}
-            key = next((key for key in events if event_named(key) == event), event)
-            if unmet(_agent_with(event, hooks), _agent_with(event, events.get(key))):
-                properties["hooks"] = events | {key: hooks}
-        return live | (self.envelope if all_fields else {}) | {"properties": properties}
+        after = live | envelope | {"properties": properties}
+        for event, hooks in self.events.items():
+            if unmet(_agent_with(event, hooks), _agent_with(event, events_of(live).get(event))):
+                after = with_event(after, event, hooks)
+        return after
 
-    def _loss(self, live: Body | None, after: Body) -> str:
+    def _differing_but_unsent(self, live: Body | None, after: Body | None) -> list[str]:
+        whole = self._over_agent(live, all_fields=True) if live else after
+        fields = sorted({str(each.path[0]) for each in differences(after, whole)})
+        if not fields:
+            return []
+        return [
+            f"Not sent, though the document differs: {', '.join(fields)}. "
+            "Only hooks change on an existing custom agent, unless all fields are sent."
+        ]
+
+    def _fewer_hooks(self, live: Body | None, after: Body | None) -> str:
         left = {event: len(hooks) for event, hooks in events_of(after).items()}
         fewer = [
             f"{event} from {len(hooks)} to {left.get(event, 0)}"
@@ -103,63 +136,39 @@ class WantedDocument:
 
 def wanted_from(documents: Iterable[Document]) -> list[WantedDocument]:
     """In the order of writing: a custom agent comes after those that it hands off to."""
-    wanted = {(each.kind, each.name): _wanted(each) for each in documents}
+    wanted = {each.key: each for each in map(_wanted, documents)}
     needs = {
-        key: [("ExtendedAgent", str(name)) for name in each.properties.get("handoffs", ())]
+        key: [key_of("ExtendedAgent", str(name)) for name in each.properties.get("handoffs", ())]
         for key, each in wanted.items()
     }
-    with suppress(CycleError):
-        order = {key: n for n, key in enumerate(TopologicalSorter[Any](needs).static_order())}
-        return [wanted[key] for key in sorted(wanted, key=order.__getitem__)]
-    return list(wanted.values())
-
-
-def digest_of(wanted: Sequence[WantedDocument], options: PushOptions) -> str:
-    content = [[vars(each) for each in wanted], options.model_dump()]
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
-
-
-def objections(documents: Sequence[Document], options: PushOptions) -> Iterator[str]:
-    """Why these documents can go to no target at all."""
-    seen: dict[tuple[Kind, str], Document] = {}
-    for document in documents:
-        where = f"{document.source.path}:{document.source.locate(('name',)).line}"
-        for problem in problems(document):
-            line = document.source.locate(problem.path).line
-            yield f"{document.source.path}:{line}: {problem.message}"
-        if document.is_fragment and not document.named:
-            yield f"{where}: A `hooks:` fragment has no name. Name its custom agent (--name)."
-        flagged = [document.properties, *(hook.fields for hook in document.hooks)]
-        if any(each.get("enabled") is False for each in flagged):
-            yield (
-                f"{where}: The service drops `enabled: false`, so a push would switch this hook "
-                "on. Leave the hook out, or set `activationMode: onDemand`."
-            )
-        first = seen.setdefault((document.kind, document.name.casefold()), document)
-        if first.body() != document.body():
-            yield (
-                f"{where}: {first.source.path} also defines the {KIND_NAMES[document.kind]} "
-                f"{document.name}, and one would overwrite the other. Merge or rename them."
-            )
-    for name in options.delete:
-        if name.lower().startswith(RESERVED_PREFIX):
-            yield f"{name} is a system hook, which is never deleted."
-        elif ("GlobalHook", name.casefold()) in seen:
-            yield f"{name} is both to be pushed and to be deleted. Choose one."
+    try:
+        return [wanted[key] for key in TopologicalSorter(needs).static_order() if key in wanted]
+    except CycleError:
+        return list(wanted.values())
 
 
 def _wanted(document: Document) -> WantedDocument:
     properties = _sendable(without_nulls(document.properties))
-    if "hook" in properties and document.kind == "GlobalHook":
-        properties["hook"] = _sendable(properties["hook"])
-    if "hooks" in properties and document.kind == "ExtendedAgent":
-        events = properties["hooks"].items()
-        properties["hooks"] = {event: [_sendable(h) for h in hooks] for event, hooks in events}
+    match document.kind:
+        case "GlobalHook":
+            properties["hook"] = _sendable(properties["hook"])
+        case "ExtendedAgent":
+            for hooks in properties.get("hooks", {}).values():
+                hooks[:] = map(_sendable, hooks)
+        case "ToolPolicy":
+            properties = {name: properties.get(name, []) for name in LIST_NAMES}
+        case _:
+            assert_never(document.kind)
     holders = [document.properties, *(hook.fields for hook in document.hooks)]
     unsent = tuple(key for key in DROPPED_PROPERTIES if any(key in each for each in holders))
-    envelope = without_nulls(document.envelope)
+    # A file that another tool exported from a target may hold its tags and switches.
+    head = {"name": document.name, "type": document.kind}
+    body = switched_on(head | without_nulls(document.envelope) | {"properties": properties})
+    envelope = {key: value for key, value in body.items() if key not in (*head, "properties")}
+    if "tags" in envelope:
+        envelope["tags"] = other_tags(envelope)
     return WantedDocument(
-        document.kind, document.name, envelope, properties, document.is_fragment, unsent
+        document.kind, document.name, envelope, body["properties"], document.is_fragment, unsent
     )
 
 
@@ -169,3 +178,6 @@ def _sendable(values: Body) -> Body:
 
 def _agent_with(event: str, hooks: Any) -> Body:
     return {"type": "ExtendedAgent", "properties": {"hooks": {event: hooks}}}
+
+
+__all__ = ["objections"]

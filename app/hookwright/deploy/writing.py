@@ -4,7 +4,12 @@ from itertools import count
 
 from hookwright.agent_api.agent import Agent
 from hookwright.agent_api.connection import Body
-from hookwright.agent_api.errors import AgentError, NoAnswerError, TransientError
+from hookwright.agent_api.errors import (
+    AgentError,
+    NoAnswerError,
+    PreconditionFailedError,
+    TransientError,
+)
 from hookwright.deploy.differences import differences
 from hookwright.deploy.records import Change
 
@@ -36,6 +41,20 @@ class Writer:
             )
         return stored
 
+    def tag(self, change: Change, tagged: Body) -> None:
+        """Sends a document that differs from the live one only in its digest tags."""
+        for attempt in count():
+            try:
+                self.agent.put(change.kind, change.name, tagged)
+                return
+            except TransientError as error:
+                if error.may_have_landed or not self.agent.retry_policy.wait_to_retry(
+                    error, attempt
+                ):
+                    raise
+            if not change.may_have_left(self.agent.get(change.kind, change.name)):
+                raise ChangedError(change)
+
     def _replace(self, change: Change, live: Body | None) -> Body | None:
         try:
             self.write(change.model_copy(update={"after": None}), live)
@@ -61,13 +80,13 @@ class Writer:
         may_arrive = False
         for attempt in count():
             try:
-                self._request(change)
+                self._request(change, live)
                 break
             except TransientError as error:
                 may_arrive |= isinstance(error, NoAnswerError)
-                is_last = not self.agent.patience.wait_to_retry(error, attempt)
+                is_last = not self.agent.retry_policy.wait_to_retry(error, attempt)
                 if may_arrive or error.may_have_landed:
-                    seen = self._read_back(change, live, patiently=may_arrive)
+                    seen = self._read_back(change, live, keeps_trying=may_arrive)
                     if differences(live, seen):
                         self.wrote = True
                         return seen
@@ -82,28 +101,32 @@ class Writer:
                     raise self._unknown(change, error) from None
                 raise
         self.wrote = True
-        return self._read_back(change, live, patiently=True)
+        return self._read_back(change, live, keeps_trying=True)
 
-    def _request(self, change: Change) -> None:
+    def _request(self, change: Change, live: Body | None) -> None:
         if change.after is None:
             self.agent.delete(change.kind, change.name)
-        else:
-            self.agent.put(change.kind, change.name, change.after)
+            return
+        try:
+            self.agent.put(change.kind, change.name, change.after, over=live)
+        except PreconditionFailedError:
+            raise ChangedError(change) from None
 
-    def _read_back(self, change: Change, old: Body | None, patiently: bool) -> Body | None:
+    def _read_back(self, change: Change, old: Body | None, keeps_trying: bool) -> Body | None:
         """Reads until the target agrees, or has settled on something else that is new."""
-        patience, earlier = self.agent.patience, old
-        waits = iter(patience.read_backs if patiently else ())
+        retry_policy, earlier = self.agent.retry_policy, old
+        waits = iter(retry_policy.read_backs if keeps_trying else ())
         while True:
             try:
                 seen = self.agent.get(change.kind, change.name)
             except AgentError as error:
                 raise self._unknown(change, error) from None
             has_settled = seen == earlier and differences(old, seen)
-            if not change.unmet(seen) or has_settled or (wait := next(waits, None)) is None:
+            wait = next(waits, None)
+            if not change.unmet(seen) or has_settled or wait is None:
                 return seen
             earlier = seen
-            patience.sleep(wait)
+            retry_policy.sleep(wait)
 
     def _unknown(self, change: Change, error: AgentError) -> UnknownOutcomeError:
         self.wrote = True

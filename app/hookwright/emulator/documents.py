@@ -6,9 +6,8 @@ from hookwright.agent_api.agent import TOOLS_ROUTE
 from hookwright.agent_api.connection import Body
 from hookwright.emulator import storing
 from hookwright.emulator.requests import Addressed, JsonBody, ServiceError, hang, invalid, page_of
-from hookwright.spec.curl import ROUTES
 from hookwright.spec.fields import RESERVED_PREFIX
-from hookwright.spec.kinds import Kind
+from hookwright.spec.kinds import CUSTOM_AGENT, KINDS, Kind
 
 router = APIRouter()
 
@@ -43,8 +42,9 @@ def _add_routes(kind: Kind, route: str) -> None:
         await hang(request, agent)
 
 
-for each in ROUTES.items():
-    _add_routes(*each)
+for each in KINDS.values():
+    if each.has_envelope:
+        _add_routes(each.name, each.route)
 
 
 @router.get(TOOLS_ROUTE, response_model=None)
@@ -55,4 +55,4 @@ async def tools(request: Request, agent: Addressed) -> Body:
 
 @router.put("/api/v1/extendedAgent/apply")
 async def older_route() -> None:
-    raise invalid(f"Unsupported kind: the emulator serves only {ROUTES['ExtendedAgent']}/NAME.")
+    raise invalid(f"Unsupported kind: the emulator serves only {CUSTOM_AGENT.route}/NAME.")

@@ -1,3 +1,5 @@
+"""Puts the emulator's routes together, and serves them on loopback."""
+
 import socket
 import threading
 from collections.abc import Iterator
@@ -7,7 +9,7 @@ import uvicorn
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 
-from hookwright.emulator import documents, resources, threads
+from hookwright.emulator import documents, policy, resources, threads
 from hookwright.emulator.requests import ServiceError, admit, invalid, named_agent
 from hookwright.emulator.state import Emulator, known_quirks
 from hookwright.errors import HookwrightError
@@ -27,7 +29,7 @@ async def switch_quirks(request: Request, quirks: list[str]) -> list[str]:
 def _create_app(emulator: Emulator, root: str) -> FastAPI:
     app = FastAPI(openapi_url=None, dependencies=[Depends(admit)])
     app.state.emulator = emulator
-    for router in (documents.router, threads.router, _controls):
+    for router in (documents.router, policy.router, threads.router, _controls):
         app.include_router(router, prefix=root)
         app.include_router(router, prefix=root + "/agents/{emulated}")
     app.include_router(resources.router, prefix=root)

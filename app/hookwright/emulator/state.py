@@ -8,13 +8,15 @@ from typing import Any
 
 from hookwright.agent_api.connection import Body
 from hookwright.errors import HookwrightError
-from hookwright.spec.kinds import Kind
+from hookwright.spec.kinds import KINDS, Kind
 from hookwright.spec.tools import KNOWN_TOOLS
+from hookwright.spec.writing import write_bytes
 
 ROOT_AGENT = "emulator"
 AGENT_NAME = r"^[a-z0-9][a-z0-9-]{0,62}$"
 QUIRKS = {
     "dropped-fields": "failMode and maxRejections read back as null.",
+    "dropped-tags": "Tags read back as an empty list.",
     "late-reads": "The next two reads after a write show the old version.",
     "stuck-type": "An agent-level hook keeps its type until it is deleted.",
     "429": "Each write is refused once, with Retry-After.",
@@ -37,14 +39,16 @@ class EmulatedAgent:
     def __init__(self, name: str, quirks: set[str], file: Path | None) -> None:
         self.name, self.quirks, self._file = name, quirks, file
         saved = json.loads(file.read_bytes()) if file and file.exists() else {}
-        self.documents: dict[Kind, dict[str, Body]] = saved.get(
-            "documents", {"ExtendedAgent": {}, "GlobalHook": {}}
-        )
+        self.documents: dict[Kind, dict[str, Body]] = saved.get("documents") or {
+            kind.name: {} for kind in KINDS.values() if kind.has_envelope
+        }
+        self.settings: Body | None = saved.get("settings")  # None until they are first written
         self.threads: dict[str, Any] = saved.get("threads", {})
         self.tools = list(KNOWN_TOOLS)
         self.throttled: set[str] = set()
         self.lock = threading.RLock()
         self._stale: dict[tuple[Kind, str], list[Body | None]] = {}
+        self._stale_settings: list[Body | None] = []
 
     def read(self, kind: Kind, name: str) -> Body | None:
         with self.lock:
@@ -65,12 +69,25 @@ class EmulatedAgent:
                 self.documents[kind][name] = body
             self.save()
 
+    def read_settings(self) -> Body | None:
+        with self.lock:
+            return self._stale_settings.pop() if self._stale_settings else self.settings
+
+    def write_settings(self, settings: Body) -> None:
+        with self.lock:
+            self._stale_settings = [self.settings] * 2 if "late-reads" in self.quirks else []
+            self.settings = settings
+            self.save()
+
     def save(self) -> None:
         if self._file:
             with self.lock:
-                draft = self._file.with_suffix(".part")
-                draft.write_text(json.dumps({"documents": self.documents, "threads": self.threads}))
-                draft.replace(self._file)
+                state = {
+                    "documents": self.documents,
+                    "settings": self.settings,
+                    "threads": self.threads,
+                }
+                write_bytes(self._file, json.dumps(state).encode())
 
 
 class Emulator:
@@ -89,10 +106,8 @@ class Emulator:
         self._lock = threading.Lock()
         if folder:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for name in [
-            ROOT_AGENT,
-            *(file.stem for file in (folder.glob("*.json") if folder else ())),
-        ]:
+        saved = [file.stem for file in folder.glob("*.json")] if folder else []
+        for name in [ROOT_AGENT, *saved]:
             self.agent(name)
 
     def agent(self, name: str = ROOT_AGENT) -> EmulatedAgent:

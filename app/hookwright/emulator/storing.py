@@ -7,14 +7,17 @@ from hookwright.agent_api.connection import Body
 from hookwright.emulator.requests import ServiceError, invalid
 from hookwright.emulator.state import EmulatedAgent
 from hookwright.spec import fields
-from hookwright.spec.hook_set import read_file
+from hookwright.spec.hook_files import read_file
 from hookwright.spec.kinds import Kind
 from hookwright.spec.problems import problems
+from hookwright.spec.resolving import resolve
+from hookwright.spec.values import escape
 
 
 def check(agent: EmulatedAgent, kind: Kind, name: str, body: Body) -> None:
     # The tutorial sends a custom agent with no type.
-    if (body.get("type") or ("ExtendedAgent" if kind == "ExtendedAgent" else None)) != kind:
+    may_omit_type = kind == "ExtendedAgent" and not body.get("type")
+    if body.get("type") != kind and not may_omit_type:
         raise ServiceError(400, "InvalidObjectType", f"`type` must be {kind}.")
     if body.get("name") != name:
         raise invalid("`name` must be the name in the address.")
@@ -31,10 +34,10 @@ def check(agent: EmulatedAgent, kind: Kind, name: str, body: Body) -> None:
 
 
 def _check_values(body: Body) -> None:
-    file = read_file("body.json", json.dumps(body, ensure_ascii=False))
+    file = read_file("body.json", json.dumps(escape(body), ensure_ascii=False))
     if file.error:
         raise invalid(str(file.error))
-    document = file.documents[0]
+    document = resolve(file.documents[0], None)
     for each in document.conversions:
         if each.written.lower() != each.wire.lower():
             raise invalid(f"`{each.written}` is not the API's spelling. Send `{each.wire}`.")
@@ -58,6 +61,8 @@ def as_stored(agent: EmulatedAgent, kind: Kind, name: str, body: Body) -> Body:
         if "stuck-type" in agent.quirks and (old := agent.documents[kind].get(name)):
             properties["hook"]["type"] = old["properties"]["hook"]["type"]
     head: Body = {"name": name, "type": kind, "tags": [], "owner": None}
+    if "dropped-tags" in agent.quirks:
+        sent.pop("tags", None)
     return head | dict(sent) | {"type": kind, "properties": properties}
 
 

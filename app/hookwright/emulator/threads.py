@@ -23,7 +23,7 @@ _LONGEST_MESSAGE = 100_000
 
 
 @dataclass
-class _Stage:
+class _RunningTurns:
     pool: ThreadPoolExecutor
     sandbox: Sandbox
     playing: set[str] = field(default_factory=set)
@@ -35,7 +35,7 @@ class _Stage:
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     # Always confined, whatever the server around the emulator allows its own user.
     with ThreadPoolExecutor(_TURNS_AT_ONCE) as pool, Sandbox(low_priority=True) as sandbox:
-        app.state.stage = _Stage(pool, sandbox)
+        app.state.running_turns = _RunningTurns(pool, sandbox)
         yield
 
 
@@ -82,18 +82,18 @@ async def delete(request: Request, agent: Addressed, thread: Thread) -> None:
 
 @router.get("/{thread_id}/messages")
 async def read_messages(request: Request, thread: Thread) -> Body:
-    stage, thread_id = request.app.state.stage, thread["id"]
-    if not stage.late_reads[thread_id]:
+    running, thread_id = request.app.state.running_turns, thread["id"]
+    if not running.late_reads[thread_id]:
         return _page(request, thread["messages"])
-    stage.late_reads[thread_id] -= 1
-    if not stage.before_write[thread_id]:
+    running.late_reads[thread_id] -= 1
+    if not running.before_write[thread_id]:
         raise ServiceError(404, "NotFound", "There is no such thread.")
-    return _page(request, thread["messages"][: stage.before_write[thread_id]])
+    return _page(request, thread["messages"][: running.before_write[thread_id]])
 
 
 @router.post("/{thread_id}/messages", status_code=201)
 async def follow_up(request: Request, agent: Addressed, thread: Thread, body: JsonBody) -> Body:
-    is_playing = thread["id"] in request.app.state.stage.playing
+    is_playing = thread["id"] in request.app.state.running_turns.playing
     if is_playing and not thread["messages"][-1]["isComplete"]:
         raise ServiceError(409, "Conflict", "The agent is still answering the last message.")
     return await _play(request, agent, thread, _said(request, agent, body))
@@ -109,22 +109,22 @@ def _said(request: Request, agent: EmulatedAgent, message: Any) -> dict[str, str
     # Microsoft's own client sends the resource's name, which means the main agent.
     if said.get("agent") not in (None, "", agent.name, *agent.documents["ExtendedAgent"]):
         raise invalid(f"No custom agent named {said['agent']!r} is deployed here.")
-    if len(request.app.state.stage.playing) >= _MOST_WAITING:
+    if len(request.app.state.running_turns.playing) >= _MOST_WAITING:
         raise ServiceError(429, "TooManyRequests", "Too many turns are waiting.")
     return said
 
 
 async def _play(request: Request, agent: EmulatedAgent, thread: Body, said: dict[str, str]) -> Body:
-    stage, thread_id = request.app.state.stage, thread["id"]
+    running, thread_id = request.app.state.running_turns, thread["id"]
     if "late-reads" in agent.quirks:
-        stage.late_reads[thread_id], stage.before_write[thread_id] = 2, len(thread["messages"])
+        running.late_reads[thread_id], running.before_write[thread_id] = 2, len(thread["messages"])
     if said.get("agent") in agent.documents["ExtendedAgent"]:
         thread["agent"] = said["agent"]
     author = {key: said[key] for key in ("userId", "displayName") if key in said}
     message = turns.hear(agent, thread, said["text"], **author)
-    stage.playing.add(thread_id)
-    playing = stage.pool.submit(turns.answer, agent, thread, stage.sandbox)
-    playing.add_done_callback(lambda _: stage.playing.discard(thread_id))
+    running.playing.add(thread_id)
+    playing = running.pool.submit(turns.answer, agent, thread, running.sandbox)
+    playing.add_done_callback(lambda _: running.playing.discard(thread_id))
     playing.add_done_callback(lambda done: done.result())  # The pool logs what this raises.
     await hang(request, agent)
     return message

@@ -18,6 +18,7 @@ from hookwright.simulation.loop import Conversation
 from hookwright.simulation.runner import Runner
 from hookwright.simulation.stand_in import StandIn
 from hookwright.spec.hook_set import read_hook_set
+from hookwright.spec.values import escape
 
 MOST_THREADS = 2000
 _DECISIONS = dict.fromkeys(steps.BLOCKING, "Blocked") | {"ask": "Ask", "undecided": "Undecided"}
@@ -76,11 +77,14 @@ def _lineup(agent: EmulatedAgent, custom_agent: str | None) -> Lineup:
         bodies = [body for _, body in sorted(agent.documents["GlobalHook"].items())]
         if chosen := agent.documents["ExtendedAgent"].get(custom_agent or ""):
             bodies.append(chosen)
+        if agent.settings:
+            bodies.append({"permissions": agent.settings["permissions"]})
     files = {
-        f"{number}.json": json.dumps(without_nulls(body), ensure_ascii=False)
+        f"{number}.json": json.dumps(escape(without_nulls(body)), ensure_ascii=False)
         for number, body in enumerate(bodies)
     }
-    return line_up(read_hook_set(files).require_readable().documents, custom_agent or MAIN_AGENT)
+    hook_set = read_hook_set(files).require_readable().for_environment()
+    return line_up(hook_set.documents, custom_agent or MAIN_AGENT)
 
 
 def _records(turn: Iterable[steps.Step]) -> Iterator[Body]:

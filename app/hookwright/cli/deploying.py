@@ -1,0 +1,135 @@
+"""What the commands that write to agents share: showing plans, refusing, and carrying them out."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import count
+from uuid import uuid4
+
+import typer
+
+from hookwright.agent_api.client import Client
+from hookwright.cli.output import one_line, say, show
+from hookwright.cli.progress import Progress
+from hookwright.deploy import report
+from hookwright.deploy.apply import roll_out
+from hookwright.deploy.journal_file import JournalFile
+from hookwright.deploy.plan import Planner
+from hookwright.deploy.records import Delivery, PushTarget, TargetPlan
+
+INTERRUPTED = 130  # the exit code that shells give a program ended by Ctrl-C
+
+_STOP_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)
+]
+_POLL_SECONDS = 0.1
+
+
+def show_lines(lines: Iterable[str]) -> None:
+    show("\n".join(map(one_line, lines)))
+
+
+def refuse(reasons: Iterable[str]) -> None:
+    if unique := list(dict.fromkeys(reasons)):
+        say("\n".join([*map(one_line, unique), "Refused. Nothing was written."]))
+        raise typer.Exit(1)
+
+
+def missing_consent(plans: Sequence[TargetPlan]) -> Iterator[str]:
+    for plan in plans:
+        yield from (f"{loss} Add --prune to allow it." for loss in plan.unagreed_losses)
+        yield from (f"{each} Add --force to allow it." for each in plan.unagreed_overwrites)
+
+
+def plan_with_progress(
+    planner: Planner,
+    client: Client,
+    targets: Sequence[PushTarget],
+    history: Mapping[str, Sequence[Delivery]],
+) -> list[TargetPlan]:
+    planned = count(1)
+    with Progress() as progress:
+        return planner.plan(
+            client,
+            targets,
+            history,
+            on_planned=lambda: progress.update("Planning targets", next(planned), len(targets)),
+        )
+
+
+def status_word(delivery: Delivery) -> str:
+    return delivery.status.replace("_", " ")
+
+
+def deliver(
+    client: Client,
+    deliveries: Sequence[Delivery],
+    journal: JournalFile,
+    describe: Callable[[Delivery], str] = status_word,
+) -> int:
+    """Rolls out, printing each target's end as it comes. Returns the exit code."""
+    run = next((each.run for each in deliveries if each.run), uuid4().hex)
+    for each in deliveries:
+        each.run = run
+    narrator = _Narrator(journal, describe)
+    with _halting_on_signals() as halt, ThreadPoolExecutor(1) as pool:
+        rolling_out = pool.submit(roll_out, client, deliveries, narrator, halt)
+        # On Windows, a signal is not handled during a wait that has no time-out.
+        while not wait([rolling_out], _POLL_SECONDS).done:
+            pass
+    all_stored = rolling_out.result()
+    if all_stored:
+        return 0
+    cause = "you stopped the command" if halt.is_set() else "an earlier wave went wrong"
+    for each in deliveries:
+        if each.status == "waiting":
+            show(f"{report.label(each.plan.target)}: not started, since {cause}")
+    if halt.is_set():
+        say(_what_was_written(deliveries))
+    return INTERRUPTED if halt.is_set() else 1
+
+
+class _Narrator:
+    def __init__(self, journal: JournalFile, describe: Callable[[Delivery], str]) -> None:
+        self.journal, self.describe = journal, describe
+
+    def record(self, delivery: Delivery) -> None:
+        self.journal.record(delivery)
+        status = f"{report.label(delivery.plan.target)}: {self.describe(delivery)}"
+        if delivery.status == "writing":
+            say(status)
+            return
+        found = [each for listed in delivery.unmet().values() for each in listed]
+        head = f"{status}. {delivery.message}" if delivery.message else status
+        show_lines([head, *report.difference_lines(found)])
+
+
+@contextmanager
+def _halting_on_signals() -> Iterator[threading.Event]:
+    """The first signal lets the writes in flight end and be recorded. A second ends the process."""
+    halt = threading.Event()
+
+    def stop(*_: object) -> None:
+        halt.set()
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        say("Stopping after the writes that have begun. Press Ctrl-C again to leave at once.")
+
+    earlier = {number: signal.signal(number, stop) for number in _STOP_SIGNALS}
+    try:
+        yield halt
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+
+def _what_was_written(deliveries: Sequence[Delivery]) -> str:
+    planned = sum(len(each.plan.writes) for each in deliveries)
+    written = [
+        one_line(f"  {report.label(each.plan.target)}: {change.title}")
+        for each in deliveries
+        for change in each.written
+    ]
+    return "\n".join([f"Stopped after {len(written)} of {planned} writes.", *written])

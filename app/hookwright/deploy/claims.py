@@ -1,0 +1,56 @@
+"""Which hooks on a target a hook set speaks for."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import assert_never
+
+from hookwright.agent_api.connection import Body
+from hookwright.deploy.differences import events_of
+from hookwright.deploy.history import Place
+from hookwright.deploy.parts import HOOK_PART
+from hookwright.deploy.records import key_of, title_of
+from hookwright.deploy.wanted import WantedDocument
+from hookwright.spec.kinds import TOOL_POLICY, Kind
+from hookwright.spec.policy import POLICY_NAME
+
+# A kind and a name, with the event for a custom agent and "" for any other kind.
+Claim = tuple[Kind, str, str]
+
+POLICY_CLAIM: Claim = (TOOL_POLICY.name, POLICY_NAME, "")
+
+
+def claims(wanted: Iterable[WantedDocument]) -> set[Claim]:
+    found: set[Claim] = set()
+    for each in wanted:
+        events = each.events if each.kind == "ExtendedAgent" else [""]
+        found.update((each.kind, each.name, event) for event in events)
+    return found
+
+
+def live_hooks(documents: Mapping[str, Body]) -> Iterator[Claim]:
+    for _, body in sorted(documents.items()):
+        kind: Kind = body["type"]
+        match kind:
+            case "ExtendedAgent":
+                yield from ((kind, body["name"], event) for event in events_of(body))
+            case "GlobalHook":
+                yield kind, body["name"], ""
+            case "ToolPolicy":
+                pass
+            case _:
+                assert_never(kind)
+
+
+def place_of(claim: Claim) -> Place:
+    kind, name, event = claim
+    return key_of(kind, name), event or HOOK_PART
+
+
+def claim_name(claim: Claim) -> str:
+    """What a user types for it."""
+    _, name, event = claim
+    return f"{name}/{event}" if event else name
+
+
+def claim_title(claim: Claim) -> str:
+    kind, name, event = claim
+    return f"{title_of(kind, name)} {event}".rstrip()

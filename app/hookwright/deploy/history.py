@@ -1,0 +1,99 @@
+"""What a journal shows about one target, for where the tags are missing or say too little."""
+
+from collections.abc import Iterable
+
+from hookwright.deploy.parts import HOOK_PART, digests_of, parts_of
+from hookwright.deploy.records import Change, Delivery, SetIdentity
+from hookwright.deploy.tags import digest_tags
+
+Place = tuple[str, str]  # a document's key, and one of its parts
+
+
+class TargetHistory:
+    """Replays a target's deliveries, oldest first, as one hook set sees them."""
+
+    def __init__(self, deliveries: Iterable[Delivery], identity: SetIdentity) -> None:
+        self.identity = identity
+        # The digests of our last write: as it was sent and, if that differs, as it was stored.
+        self.written: dict[Place, set[str]] = {}
+        # What the last push or rollback left, which after a rollback may be someone else's.
+        self.left: dict[Place, str | None] = {}
+        self.was_there: dict[str, bool] = {}  # by key, after the last push or rollback
+        self.deployed: set[Place] = set()  # by this very hook set
+        self.drops_tags = False
+        self._earlier_writes: dict[tuple[Place, str | None], set[str]] = {}
+        self._held_by_others: dict[str, set[Place]] = {}
+        for delivery in deliveries:
+            self._replay(delivery)
+
+    def is_held_by_another_set(self, place: Place) -> bool:
+        return any(place in places for places in self._held_by_others.values())
+
+    def _replay(self, delivery: Delivery) -> None:
+        pusher = delivery.plan.identity
+        is_this_set = self.identity.is_same_set(pusher)
+        # Pulling a hotfix into some other folder must not let this one overwrite it.
+        if delivery.purpose == "switch" or (delivery.purpose == "reading" and not is_this_set):
+            return
+        for change in delivery.plan.changes:
+            if change.key not in delivery.stored:
+                self._note_possible_write(delivery, change)
+            elif delivery.purpose == "rollback":
+                self._note_rollback(delivery, change)
+            else:
+                self._note_push(delivery, change, is_this_set)
+        is_another_set = not self.identity.may_include(pusher)
+        if delivery.purpose == "push" and delivery.stored and is_another_set:
+            self._held_by_others[pusher.id or pusher.source] = {
+                (change.key, part) for change in delivery.plan.changes for part in change.parts
+            }
+
+    def _note_push(self, delivery: Delivery, change: Change, is_this_set: bool) -> None:
+        stored = delivery.stored[change.key]
+        as_sent, as_stored = digests_of(change.after), digests_of(stored)
+        is_sent = change.action != "none" or change.needs_tags
+        self.was_there[change.key] = stored is not None
+        if is_sent and delivery.purpose == "push" and digest_tags(change.after):
+            self.drops_tags = change.action != "none" and not digest_tags(stored)
+        for part in _parts_decided(delivery, change):
+            place = (change.key, part)
+            # Finding that a hook already matches does not make it this set's to delete.
+            is_ours = is_sent or place in self.written
+            if is_this_set and delivery.purpose == "push" and is_ours and part in as_sent:
+                self.deployed.add(place)
+            self.left[place] = as_stored.get(part)
+            digests = {each[part] for each in (as_sent, as_stored) if part in each}
+            self._earlier_writes[place, self.left[place]] = digests
+            self._set_written(place, digests)
+
+    def _note_rollback(self, delivery: Delivery, change: Change) -> None:
+        stored = delivery.stored[change.key]
+        restored = digests_of(stored)
+        self.was_there[change.key] = stored is not None
+        for part in change.changed_parts:
+            place = (change.key, part)
+            self.left[place] = restored.get(part)
+            self._set_written(place, self._earlier_writes.get((place, self.left[place]), set()))
+
+    def _note_possible_write(self, delivery: Delivery, change: Change) -> None:
+        if delivery.purpose != "push" or not delivery.wrote or change.key in delivery.untouched:
+            return
+        as_sent = digests_of(change.after)
+        for part in change.changed_parts & as_sent.keys():
+            place = (change.key, part)
+            self.written[place] = self.written.get(place, set()) | {as_sent[part]}
+
+    def _set_written(self, place: Place, digests: set[str]) -> None:
+        if digests:
+            self.written[place] = digests
+        else:
+            self.written.pop(place, None)
+
+
+def _parts_decided(delivery: Delivery, change: Change) -> set[str]:
+    if change.parts:
+        return {*change.parts, *change.changed_parts}
+    # Records of version 0.1 do not list the parts.
+    if delivery.purpose == "reading":
+        return set(parts_of(change.after))
+    return change.changed_parts | ({HOOK_PART} & parts_of(change.after).keys())

@@ -1,0 +1,47 @@
+"""The tags that record, on the target itself, what a push wrote and for which hook set.
+
+A tag reads `hookwright:PART:DIGEST`, with `:ID` after it where the hook set has an id. They let a
+checkout with no journal tell its own hooks from a hotfix, and from other people's hooks.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote, unquote
+
+from hookwright.agent_api.connection import Body
+
+_TAG = re.compile(r"hookwright:([^:]+):([0-9a-f]+)(?::(.+))?")
+
+
+@dataclass(frozen=True, order=True)
+class DigestTag:
+    part: str  # see `parts.py`
+    digest: str
+    set_id: str = ""
+
+    def __str__(self) -> str:
+        tag = f"hookwright:{quote(self.part)}:{self.digest}"
+        return f"{tag}:{self.set_id}" if self.set_id else tag
+
+
+def digest_tags(body: Body | None) -> set[DigestTag]:
+    matches = (_TAG.fullmatch(str(tag)) for tag in _all_tags(body))
+    return {DigestTag(unquote(tag[1]), tag[2], tag[3] or "") for tag in matches if tag}
+
+
+def other_tags(body: Body | None) -> list[Any]:
+    return [tag for tag in _all_tags(body) if not _TAG.fullmatch(str(tag))]
+
+
+def with_digest_tags(body: Body, tags: Iterable[DigestTag]) -> Body:
+    """These take the place of the digest tags that it has."""
+    chosen = set(tags)
+    if chosen == digest_tags(body):
+        return body
+    return body | {"tags": [*other_tags(body), *map(str, sorted(chosen))]}
+
+
+def _all_tags(body: Body | None) -> list[Any]:
+    return (body or {}).get("tags") or []
