@@ -5,7 +5,7 @@ from textwrap import dedent
 from hookwright.simulation.workers import Workers
 from hookwright.spec.emit import dump
 from hookwright.suites.plans import plan_from_files
-from hookwright.suites.results import in_order, run_cases
+from hookwright.suites.results import run_cases
 
 
 def python(body, **fields):
@@ -29,7 +29,7 @@ def terminal(command, **more):
 
 
 def results(files, sandbox, model=None, **options):
-    return list(in_order(run_cases(plan_from_files(files), Workers(sandbox, model), **options)))
+    return list(run_cases(plan_from_files(files), Workers(sandbox, model), **options))
 
 
 def write(folder, files):

@@ -80,7 +80,7 @@ def _encoding_of(data: bytes) -> Encoding:
 
 
 def _with_newlines(text: str, form: FileForm) -> str:
-    """Lines that stay keep their own ending, and new ones get the file's usual one."""
+    """Each line keeps its own ending, even if edited, and a new one gets the usual one."""
     if not form.mixed_text:
         return text.replace("\n", form.newline)
     if text == clean(form.mixed_text):
@@ -89,6 +89,7 @@ def _with_newlines(text: str, form: FileForm) -> str:
     old_lines, old_endings = pieces[:-1:2], pieces[1::2]
     *lines, last_line = text.split("\n")
     endings: list[str] = [form.newline] * len(lines)
-    for old, new, size in SequenceMatcher(None, old_lines, lines).get_matching_blocks():
+    for _, old, old_end, new, new_end in SequenceMatcher(None, old_lines, lines).get_opcodes():
+        size = min(old_end - old, new_end - new)
         endings[new : new + size] = old_endings[old : old + size]
     return "".join(line + ending for line, ending in zip(lines, endings, strict=True)) + last_line

@@ -60,7 +60,9 @@ def read_python(text: str) -> PythonFile:
 def can_share_namespace(script: PythonFile, modules: Mapping[str, PythonFile]) -> bool:
     """Whether writing each module in place of its import leaves every name's meaning alone."""
     files = [script, *modules.values()]
-    if any(file.error for file in files) or not _is_tree_of_plain_imports(script, modules, ()):
+    if any(file.error for file in files):
+        return False
+    if not all(_is_tree_of_plain_imports(file, modules, ()) for file in files):
         return False
     if any(_must_be_its_own_file(module) for module in modules.values()):
         return False

@@ -1,18 +1,22 @@
-"""A JSON Schema for editors, made from the field table. It describes the wire spelling."""
+"""JSON Schemas for editors: of hook files in the wire spelling, and of the project file."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from hookwright.spec import fields
+from hookwright.spec import fields, project
+from hookwright.spec.events import EVENTS_BY_NAME
+from hookwright.spec.kinds import KINDS
 
 Schema = dict[str, Any]
 
+_PLACEHOLDER = {"type": "string", "pattern": r"^\$\{\{.*\}\}$"}
 _TYPES = {str: "string", int: "integer", bool: "boolean", list: "array", dict: "object"}
 
 
 def json_schema() -> Schema:
     agent, global_hook = _ref("customAgent"), _ref("agentLevelHook")
-    labels = {"kind": ["ExtendedAgent", "HookV2"], "type": ["ExtendedAgent", "GlobalHook"]}
+    kinds = [kind for kind in KINDS.values() if kind.has_envelope]
+    labels = {"kind": [kind.yaml_kind for kind in kinds], "type": [kind.name for kind in kinds]}
     # Recipes have no kind, so a payload is told by its own keys.
     is_global_hook = {"anyOf": [{"required": ["eventType"]}, {"required": ["hook"]}]}
     payload = {"if": is_global_hook, "then": global_hook, "else": agent}
@@ -28,12 +32,53 @@ def json_schema() -> Schema:
             "spec": payload,
             "properties": payload,
             "hooks": _ref("events"),
+            "permissions": _object(fields.POLICY_FIELDS) | {"additionalProperties": False},
         },
         "definitions": {
             "hook": _hook(),
             "events": _events(),
             "customAgent": _object(fields.AGENT_FIELDS, hooks=_ref("events")),
             "agentLevelHook": _global_hook(),
+        },
+    }
+
+
+def project_schema() -> Schema:
+    environment = {
+        "type": ["object", "null"],
+        "additionalProperties": False,
+        "properties": {
+            "targets": {
+                "description": "The endpoints of the agents in this environment.",
+                "type": ["array", "string", "null"],
+                "items": {"type": "string"},
+                "uniqueItems": True,
+            },
+            "values": {
+                "description": "What each ${{ name }} stands for here. Not for secrets.",
+                "type": ["object", "null"],
+                "propertyNames": {"pattern": f"^{project.VALUE_NAME}$"},
+                "additionalProperties": {"not": {"type": "null"}},
+            },
+        },
+    }
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "A Hookwright project",
+        "type": "object",
+        "additionalProperties": False,
+        "properties": {
+            "id": {
+                "description": "Marks what this project owns on a target. Never copy another's.",
+                "type": ["string", "number"],
+                "pattern": f"^{project.ID}$",
+            },
+            "environments": {
+                "description": "They are deployed in this order.",
+                "type": "object",
+                "propertyNames": {"pattern": f"^{project.ENVIRONMENT_NAME}$"},
+                "additionalProperties": environment,
+            },
         },
     }
 
@@ -52,7 +97,16 @@ def _field(field: fields.Field) -> Schema:
         "minimum": minimum,
         "maximum": maximum,
     }
-    return {key: value for key, value in schema.items() if value is not None}
+    literal = {key: value for key, value in schema.items() if value is not None}
+    if field.type is dict or (field.type is str and not field.choices):
+        return literal
+    return {"if": _PLACEHOLDER, "else": literal} | _hints(literal)
+
+
+def _hints(schema: Schema) -> Schema:
+    """What an editor shows while one types, which it does not look for inside `else`."""
+    hints = {key: schema[key] for key in ("description", "default") if key in schema}
+    return hints | ({"examples": schema["enum"]} if "enum" in schema else {})
 
 
 def _object(table: Mapping[str, fields.Field], **nested: Schema) -> Schema:
@@ -71,11 +125,12 @@ def _hook() -> Schema:
 def _events() -> Schema:
     tool_hook = {"allOf": [_ref("hook")], "required": ["matcher"]}
     events = {
-        event: {
+        event.name: {
             "type": "array",
-            "items": tool_hook if event in fields.TOOL_EVENTS else _ref("hook"),
+            "description": event.summary,
+            "items": tool_hook if event.has_matcher else _ref("hook"),
         }
-        for event in fields.EVENTS
+        for event in EVENTS_BY_NAME.values()
     }
     return {"type": "object", "properties": events, "additionalProperties": False}
 
@@ -83,8 +138,9 @@ def _events() -> Schema:
 def _global_hook() -> Schema:
     schema = _object(fields.GLOBAL_HOOK_FIELDS, hook=_ref("hook"))
     schema["properties"]["enabled"]["const"] = True
+    tool_events = [event.name for event in EVENTS_BY_NAME.values() if event.has_matcher]
     return schema | {
         "required": ["eventType", "hook"],
-        "if": {"properties": {"eventType": {"enum": list(fields.TOOL_EVENTS)}}},
+        "if": {"properties": {"eventType": {"enum": tool_events}}},
         "then": {"properties": {"hook": {"required": ["matcher"]}}},
     }
