@@ -1,9 +1,13 @@
+"""Access tokens for agents, fetched once and renewed before they expire."""
+
 import threading
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hookwright.agent_api.errors import AzureSignInError
+from hookwright.azure_sign_in import default_credential as default_credential
+from hookwright.azure_sign_in import explain_failure, signed_in_as
 
 if TYPE_CHECKING:
     from azure.core.credentials import AccessToken, TokenCredential
@@ -14,13 +18,6 @@ _RENEW_SECONDS = 300
 _FAILURE_SECONDS = 5
 
 
-def default_credential() -> "TokenCredential":
-    """A service principal from the environment, a managed identity, or `az login`."""
-    from azure.identity import DefaultAzureCredential
-
-    return DefaultAzureCredential()
-
-
 class Tokens:
     """Asks once per audience however many threads want one: `az` takes a second to answer."""
 
@@ -28,7 +25,8 @@ class Tokens:
         self._make_credential = make_credential
         self._credential: TokenCredential | None = None
         self._tokens: dict[str, AccessToken] = {}
-        self._failure = (0.0, "")
+        self._failure = ""
+        self._retry_at = 0.0
         self._lock = threading.Lock()
 
     def get(self, audience: str) -> str:
@@ -42,16 +40,17 @@ class Tokens:
         with self._lock:
             self._tokens.pop(audience, None)
 
+    def signed_in_as(self, audience: str) -> str | None:
+        return signed_in_as(self.get(audience))
+
     def _fetch(self, audience: str) -> "AccessToken":
         from azure.core.exceptions import AzureError
 
-        if time.monotonic() > self._failure[0]:
+        if time.monotonic() > self._retry_at:
             try:
                 self._credential = self._credential or self._make_credential()
                 return self._credential.get_token(f"{audience}/.default")
             except (AzureError, ValueError) as error:
-                self._failure = (time.monotonic() + _FAILURE_SECONDS, str(error).partition("\n")[0])
-        raise AzureSignInError(
-            "There is no Azure sign-in. Run `az login`, or give this process a managed identity "
-            f"or AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET. ({self._failure[1]})"
-        )
+                self._retry_at = time.monotonic() + _FAILURE_SECONDS
+                self._failure = explain_failure(error)
+        raise AzureSignInError(self._failure)
