@@ -1,3 +1,6 @@
+"""The one kind of error that is shown to users."""
+
+
 class HookwrightError(Exception):
     """A failure the user can act on. Its text says what happened and what to do next.
 

@@ -5,6 +5,7 @@ import httpx
 from hookwright.identity import accounts, credentials
 from hookwright.identity.roles import Role, User
 from hookwright.settings import Settings
+from hookwright.web import access_key
 from hookwright.web.server import create_app
 from tests.support import serving
 
@@ -42,8 +43,8 @@ class Server:
 
     def cookies(self, role="admin", name=None):
         if not self.settings.team_mode:
-            key = self.settings.access_key.get_secret_value()
-            return {f"hookwright-session-{urlsplit(self.url).port}": key}
+            name = f"hookwright-session-{urlsplit(self.url).port}"
+            return {name: access_key.cookie_value(self.settings)}
         user = self.user(role, name)
         with self.database.session() as db:
             person = accounts.get(db, user.id)
@@ -57,9 +58,13 @@ class Server:
         return client
 
     def client(self, role="admin", name=None):
-        return self.anonymous(cookies=self.cookies(role, name), headers={"Accept": "text/html"})
+        headers = {"Accept": "text/html", access_key.PROOF_HEADER: access_key.proof(self.settings)}
+        return self.anonymous(cookies=self.cookies(role, name), headers=headers)
 
     def sign_in(self, page, role="admin", name=None):
         cookies = self.cookies(role, name).items()
         page.context.add_cookies([{"name": n, "value": v, "url": self.url} for n, v in cookies])
+        if not self.settings.team_mode:
+            stored = f"localStorage['hookwright-proof'] = '{access_key.proof(self.settings)}'"
+            page.context.add_init_script(f"if (location.origin === '{self.url}') {stored}")
         return page

@@ -3,6 +3,8 @@ import io
 import re
 from datetime import UTC, datetime
 
+import pytest
+from playwright.sync_api import expect
 from sqlalchemy import insert
 
 from hookwright.workspace.audit import Event
@@ -69,3 +71,42 @@ def test_paging_misses_no_event_where_replicas_clocks_differ(server, client):
     add_events(server, *({"at": datetime(2026, 3, 1 + n % 3, tzinfo=UTC)} for n in range(1500)))
     exported = client.get("/audit/export?format=json").json()
     assert sorted(event["id"] for event in exported) == list(range(1, 1501))
+
+
+def test_days_are_those_of_the_readers_time_zone(server, client, new_page):
+    add_events(server, {"subject": "late-set", "at": datetime(2026, 3, 3, 1, 30, tzinfo=UTC)})
+    page = server.sign_in(new_page(base_url=server.url, timezone_id="America/Sao_Paulo"))
+    page.goto("/audit")
+    page.get_by_label("to", exact=True).fill("2026-03-02")
+    expect(page.locator("#results")).to_contain_text("1 event, by days in America/Sao_Paulo")
+    assert "late-set" not in client.get("/audit?until=2026-03-02").text
+
+
+@pytest.mark.parametrize("query", ["zone=Mars/Olympus", "zone=../../etc", "since=0001-01-01"])
+def test_a_zone_or_day_that_cannot_be_is_refused(client, query):
+    assert client.get(f"/audit?{query}").status_code == 422
+
+
+@on_both_databases
+def test_a_push_is_found_by_any_of_its_targets(server, client):
+    def push(subject, **targets):
+        details = {"targets": list(targets), "target_ids": list(targets.values())}
+        return {"subject": subject, "action": "deploy.started", "details": details}
+
+    add_events(server, push("first-set", Dev=1, Shop=12), push("second-set", Dev=1))
+    for query, expected in {
+        "q=shop": {"first-set"},
+        "subject=target/12": {"first-set"},
+        "subject=target/1": {"first-set", "second-set"},
+        "subject=target/2": set(),
+    }.items():
+        exported = client.get(f"/audit/export?format=json&{query}").json()
+        assert {event["subject"] for event in exported} == expected
+
+
+def test_blocking_a_person_is_recorded_as_that(team):
+    person = team.user("author")
+    admin = team.client("admin")
+    admin.post(f"/settings/people/{person.id}/role", data={"role": "none"})
+    (event,) = admin.get("/audit/export?format=json&action=person.blocked").json()
+    assert (event["subject"], event["details"]) == ("author", {"was": "author"})

@@ -11,7 +11,7 @@ def test_the_link_trades_its_key_for_a_cookie_and_drops_it_from_the_address(serv
     browser, key = server.anonymous(), server.settings.access_key.get_secret_value()
     assert browser.get("/library", params={"key": "wrong é"}).status_code == 401
     opened = browser.get("/library", params={"q": "x", "key": key})
-    assert opened.headers["location"] == "/library?q=x"
+    assert opened.headers["location"].partition("#")[0] == "/library?q=x"
     assert "HttpOnly" in opened.headers["set-cookie"]
     assert browser.get("/library").status_code == 200
 

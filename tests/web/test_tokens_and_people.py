@@ -73,10 +73,7 @@ def test_an_admin_can_block_unblock_and_sign_out_a_person(team):
     admin.post("/settings/people/1/revoke")
     assert statuses() == {401}
     changes = admin.get("/audit/export?format=json&action=person.role_changed&actor=2&q=author")
-    assert [event["details"] for event in changes.json()] == [
-        {"role": "author", "was": "none"},
-        {"role": "none", "was": "author"},
-    ]
+    assert [event["details"] for event in changes.json()] == [{"role": "author", "was": "blocked"}]
 
 
 def test_admins_cannot_demote_themselves_or_one_named_in_settings(team):

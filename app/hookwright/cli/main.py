@@ -1,3 +1,5 @@
+"""The `hookwright` command, which imports only the subcommand that was chosen."""
+
 import sys
 from importlib import import_module
 from importlib.util import find_spec

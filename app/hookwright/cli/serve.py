@@ -1,3 +1,5 @@
+"""`hookwright serve`: the workbench and the team portal."""
+
 import gc
 import secrets
 import socket

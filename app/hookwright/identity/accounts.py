@@ -24,10 +24,13 @@ from hookwright.workspace.tables import (
 )
 
 _LOCAL = "local"
+SERVICE_ISSUER = "service"
 
 
 def role_of(person: Person, settings: Settings) -> Role:
     """The settings come first, then an admin's choice, then the provider's claim."""
+    if person.issuer == SERVICE_ISSUER:
+        return Role.ADMIN if settings.team_mode else Role.NONE  # Each token's own role limits it.
     if person.issuer != (settings.oidc_issuer or _LOCAL):
         return Role.NONE  # The database was last used in the other mode, or with another provider.
     if is_named_admin(person, settings):
@@ -44,6 +47,11 @@ def local_user(db: Session, name: str = "You") -> User:
     person = _remember(db, _LOCAL, _LOCAL, name=name, email="", aliases=[], claimed_role=Role.ADMIN)
     db.commit()
     return User(person.id, person.name, Role.ADMIN)
+
+
+def service(db: Session, name: str) -> Person:
+    profile = {"name": f"{name} (service)", "email": "", "aliases": [], "claimed_role": Role.NONE}
+    return _remember(db, SERVICE_ISSUER, name.casefold(), **profile)
 
 
 def admit(db: Session, settings: Settings, claims: Mapping[str, Any]) -> Person:
@@ -81,7 +89,8 @@ def get(db: Session, person_id: int) -> Person:
 
 def search(db: Session, text: str = "", before: int | None = None) -> Page[Person]:
     """Newcomers first, since they are the ones waiting for a role."""
-    query = select(Person).where(Person.issuer != _LOCAL).order_by(Person.id.desc())
+    query = select(Person).where(Person.issuer.not_in((_LOCAL, SERVICE_ISSUER)))
+    query = query.order_by(Person.id.desc())
     if text:
         query = query.where(mentions(Person.keywords, text))
     if before:
@@ -98,9 +107,15 @@ def assign_role(
         raise HookwrightError("You cannot change your own role. Ask another admin.")
     if is_named_admin(person, settings):
         raise HookwrightError(f"{person.name} is named in HOOKWRIGHT_ADMINS. Change it there.")
-    was = role_of(person, settings)
+    if person.issuer == SERVICE_ISSUER:
+        raise HookwrightError("A service has no role but its tokens'. Revoke those instead.")
+    was = "blocked" if person.assigned_role == Role.NONE else role_of(person, settings)
     person.assigned_role = role
-    _record(db, admin, AuditAction.ROLE_CHANGED, person, role=role_of(person, settings), was=was)
+    if role is Role.NONE:
+        _record(db, admin, AuditAction.PERSON_BLOCKED, person, was=was)
+    else:
+        now_has = role_of(person, settings)
+        _record(db, admin, AuditAction.ROLE_CHANGED, person, role=now_has, was=was)
     db.commit()
     return person
 

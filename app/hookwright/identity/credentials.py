@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from hookwright.errors import HookwrightError
-from hookwright.identity.accounts import role_of
+from hookwright.identity.accounts import SERVICE_ISSUER, role_of
 from hookwright.identity.roles import Role, User
 from hookwright.settings import Settings
 from hookwright.workspace import audit
@@ -20,11 +20,17 @@ from hookwright.workspace.tables import NotFoundError, now
 SESSION, TOKEN = "session", "token"
 MAX_TOKEN_DAYS = 365
 MAX_LABEL = 80
+LAPSE_AFTER = timedelta(days=30)
+WARN_BEFORE = timedelta(days=10)
 _PREFIXES = {SESSION: "hws_", TOKEN: "hwt_"}
 
 
 class ForbiddenError(HookwrightError):
     http_status = 403
+
+
+class TokenLapsedError(HookwrightError):
+    http_status = 401
 
 
 def start_session(db: Session, settings: Settings, person: Person, browser: str) -> str:
@@ -33,6 +39,11 @@ def start_session(db: Session, settings: Settings, person: Person, browser: str)
 
 
 def create_token(db: Session, user: User, label: str, role: Role, days: int) -> str:
+    return issue_token(db, user, user, checked_label(user, label, role, days), role, days)
+
+
+def checked_label(user: User, label: str, role: Role, days: int) -> str:
+    """Refuses a token that this user may not make."""
     label = label.strip()
     if user.by_token:  # Or a stolen token could outlive its own expiry.
         raise ForbiddenError("A token cannot create tokens. Sign in with a browser.")
@@ -42,10 +53,15 @@ def create_token(db: Session, user: User, label: str, role: Role, days: int) -> 
         raise HookwrightError(f"Give the token a name of 1 to {MAX_LABEL} characters.")
     if not 0 < days <= MAX_TOKEN_DAYS:
         raise HookwrightError(f"A token lasts from 1 to {MAX_TOKEN_DAYS} days.")
-    audit.record(
-        db, user, AuditAction.TOKEN_CREATED, label, f"person/{user.id}", role=role, days=days
-    )
-    return _issue(db, TOKEN, user.id, label, role, timedelta(days=days))
+    return label
+
+
+def issue_token(
+    db: Session, issuer: User, owner: User | Person, label: str, role: Role, days: int
+) -> str:
+    subject_id = f"person/{owner.id}"
+    audit.record(db, issuer, AuditAction.TOKEN_CREATED, label, subject_id, role=role, days=days)
+    return _issue(db, TOKEN, owner.id, label, role, timedelta(days=days))
 
 
 def identify(db: Session, settings: Settings, kind: str, secret: str) -> User | None:
@@ -53,8 +69,36 @@ def identify(db: Session, settings: Settings, kind: str, secret: str) -> User | 
     found = db.scalar(query.where(Credential.expires_at > now()))
     if found is None:
         return None
-    role = min(role_of(found.person, settings), Role(found.highest_role), key=lambda r: r.rank)
-    return User(found.person_id, found.person.name, role, found.id, by_token=kind == TOKEN)
+    owner = found.person
+    is_service = owner.issuer == SERVICE_ISSUER
+    # The provider is heard only at sign-in, so a long absence is the only sign that someone left.
+    can_lapse = kind == TOKEN and settings.team_mode and not is_service
+    lapses_at = owner.signed_in_at + LAPSE_AFTER if can_lapse else None
+    if lapses_at and lapses_at <= now():
+        raise TokenLapsedError(
+            f"This token has lapsed, since its owner has not signed in for {LAPSE_AFTER.days} "
+            "days. It works again when they do. For a pipeline, ask an admin for a service token."
+        )
+    roles = (role_of(owner, settings), Role(found.highest_role))
+    return User(
+        owner.id,
+        owner.name,
+        role=min(roles, key=lambda role: role.rank),
+        credential_id=found.id,
+        by_token=kind == TOKEN,
+        is_service=is_service,
+        token_lapses_at=lapses_at,
+    )
+
+
+def lapse_warning(user: User) -> str | None:
+    lapses_at = user.token_lapses_at
+    if lapses_at is None or lapses_at - now() > WARN_BEFORE:
+        return None
+    return (
+        f"This token lapses at {lapses_at:%Y-%m-%d %H:%M} UTC unless its owner signs in. "
+        "For a pipeline, ask an admin for a service token."
+    )
 
 
 def active(db: Session, person_id: int) -> list[Credential]:

@@ -1,4 +1,7 @@
+"""Roles, and the user behind a request."""
+
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 
 from hookwright.workspace.people import Actor
@@ -28,6 +31,8 @@ class User(Actor):
     role: Role
     credential_id: str | None = None
     by_token: bool = False
+    is_service: bool = False  # a pipeline, which never counts as a second person
+    token_lapses_at: datetime | None = None  # unless its owner signs in before then
 
     def can(self, role: Role) -> bool:
         return self.role.rank >= Role(role).rank

@@ -3,7 +3,6 @@
 def save(user: Author, db: Db) -> Response: ...
 """
 
-import secrets
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 from typing import Annotated
@@ -19,6 +18,7 @@ from hookwright.identity import credentials
 from hookwright.identity.credentials import ForbiddenError
 from hookwright.identity.roles import NOBODY, Role, User
 from hookwright.settings import Settings
+from hookwright.web import access_key
 from hookwright.web.cookies import session_cookie
 from hookwright.workspace.database import Database
 from hookwright.workspace.leases import run_slot
@@ -34,14 +34,10 @@ class NoRoleError(ForbiddenError):
 
 async def current_user(request: Request) -> User:
     if not hasattr(request.state, "user"):
+        request.state.user = NOBODY  # for the error page, if looking them up fails
         request.state.user = await _identify(request) or NOBODY
     user: User = request.state.user
     return user
-
-
-def is_access_key(settings: Settings, text: str) -> bool:
-    key = settings.access_key.get_secret_value()
-    return not settings.team_mode and secrets.compare_digest(text.encode(), key.encode())
 
 
 async def _identify(request: Request) -> User | None:
@@ -49,9 +45,11 @@ async def _identify(request: Request) -> User | None:
     scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         kind, secret = credentials.TOKEN, bearer.strip()
+        has_key = access_key.is_access_key(state.settings, secret)
     else:
         kind, secret = credentials.SESSION, session_cookie(request).read()
-    if is_access_key(state.settings, secret):
+        has_key = access_key.is_allowed_with_cookie(request, state.settings, secret)
+    if has_key:
         local_user: User = state.local_user
         return local_user
 

@@ -1,3 +1,5 @@
+"""Cookies, named and flagged to suit the kind of server."""
+
 from dataclasses import dataclass
 
 from fastapi import Request, Response

@@ -1,6 +1,7 @@
 """A failure becomes JSON under /api, plain text for a script, and otherwise a page."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
@@ -11,8 +12,10 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from hookwright.errors import HookwrightError
+from hookwright.identity.credentials import TokenLapsedError
 from hookwright.web.access import NoRoleError, SignedOutError, current_user
 from hookwright.web.rendering import is_htmx, local_path, render
+from hookwright.workspace.database import UNAVAILABLE, explain_failure, is_faulty_query
 from hookwright.workspace.hook_sets import ConflictError
 
 
@@ -59,7 +62,7 @@ def error_response(
 
 
 async def _explained(request: Request, error: HookwrightError) -> Response:
-    if isinstance(error, SignedOutError):
+    if isinstance(error, SignedOutError | TokenLapsedError):
         challenge = {"WWW-Authenticate": "Bearer"}
         return error_response(request, 401, str(error), headers=challenge, template="sign_in.html")
     if isinstance(error, ConflictError):
@@ -69,8 +72,15 @@ async def _explained(request: Request, error: HookwrightError) -> Response:
     return error_response(request, error.http_status, str(error), template=template)
 
 
+async def _database_failed(request: Request, error: Exception) -> Response:
+    if is_faulty_query(error):
+        raise error
+    return error_response(request, 503, explain_failure(error), headers={"Retry-After": "5"})
+
+
 async def _unrouted(request: Request, error: HTTPException) -> Response:
-    await current_user(request)  # So that the page has their navigation.
+    with suppress(HookwrightError, *UNAVAILABLE):
+        await current_user(request)  # So that the page has their navigation.
     message = "Nothing has this address." if error.detail == "Not Found" else str(error.detail)
     return error_response(request, error.status_code, message, headers=error.headers)
 
@@ -85,6 +95,7 @@ async def _invalid(request: Request, error: RequestValidationError) -> Response:
 
 HANDLERS: dict[int | type[Exception], Any] = {
     HookwrightError: _explained,
+    **dict.fromkeys(UNAVAILABLE, _database_failed),
     HTTPException: _unrouted,
     RequestValidationError: _invalid,
 }

@@ -1,3 +1,5 @@
+"""Renders pages and fragments, and makes redirects."""
+
 import re
 from pathlib import Path
 from typing import Any

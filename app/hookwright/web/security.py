@@ -9,8 +9,10 @@ from fastapi.responses import RedirectResponse
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from hookwright.identity.credentials import lapse_warning
+from hookwright.identity.roles import NOBODY
 from hookwright.settings import Settings, is_loopback
-from hookwright.web.access import is_access_key
+from hookwright.web import access_key
 from hookwright.web.cookies import session_cookie
 from hookwright.web.errors import error_response
 from hookwright.web.rendering import local_path
@@ -53,6 +55,8 @@ class SecurityMiddleware:
                 headers["content-security-policy"] = _POLICY.format(nonce)
                 static = scope["path"].startswith("/static/")
                 headers.setdefault("cache-control", "no-cache" if static else "no-store")
+                if warning := lapse_warning(getattr(request.state, "user", NOBODY)):
+                    headers["hookwright-warning"] = warning
             await send(message)
 
         answer = self._refusal(request) or self._trade_key_for_cookie(request) or self.app
@@ -97,9 +101,11 @@ class SecurityMiddleware:
             return None
         key = request.query_params.get("key", "")
         single_use = request.app.state.single_use_keys
-        if key not in single_use and not is_access_key(self.settings, key):
+        if key not in single_use and not access_key.is_access_key(self.settings, key):
             return None
         single_use.discard(key)
-        response = RedirectResponse(local_path(request.url.remove_query_params("key")), 303)
-        session_cookie(request).write(response, self.settings.access_key.get_secret_value())
+        page = local_path(request.url.remove_query_params("key"))
+        # The page takes the proof out of its address, and stores it.
+        response = RedirectResponse(f"{page}#proof={access_key.proof(self.settings)}", 303)
+        session_cookie(request).write(response, access_key.cookie_value(self.settings))
         return response

@@ -1,3 +1,5 @@
+"""Builds the web application, and starts what its routes share."""
+
 import pkgutil
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, tzinfo
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, select, tuple_
+from sqlalchemy import ColumnElement, ForeignKey, Index, select, tuple_
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from hookwright.workspace.database import Database
@@ -54,6 +54,7 @@ class AuditAction(StrEnum):
     MODEL_CHANGED = "model.changed"
     SIGNED_IN = "person.signed_in"
     ROLE_CHANGED = "person.role_changed"
+    PERSON_BLOCKED = "person.blocked"
     SESSION_REVOKED = "session.revoked"
     TOKEN_CREATED = "token.created"
     TOKEN_REVOKED = "token.revoked"
@@ -61,7 +62,13 @@ class AuditAction(StrEnum):
 
 def _keywords(inserting: Any) -> str:
     row = inserting.get_current_parameters()
-    return keywords_of(row["actor"], row["subject"])
+    targets = row["details"].get("targets", [])
+    target_ids = (_whole_line(f"target/{each}") for each in row["details"].get("target_ids", []))
+    return keywords_of(row["actor"], row["subject"], *targets, *target_ids)
+
+
+def _whole_line(word: str) -> str:
+    return f"\n{word}\n"
 
 
 class Event(Base):
@@ -86,7 +93,8 @@ class Filter:
     subject_id: str | None = None
     since: date | None = None
     until: date | None = None
-    text: str = ""  # Part of the actor's or the subject's name.
+    text: str = ""  # Part of the name of the actor, the subject or a target.
+    zone: tzinfo = UTC  # in which `since` and `until` are days
 
 
 def record(
@@ -118,18 +126,35 @@ def search(
     db: Session, only: Filter, before: int | None = None, size: int = PAGE_SIZE
 ) -> Page[Event]:
     query = select(Event).order_by(Event.at.desc(), Event.id.desc())
-    for key in _KEYS:
-        if value := getattr(only, key):
-            query = query.filter_by(**{key: value})
+    if only.action:
+        query = query.filter_by(action=only.action)
+    if only.actor_id:
+        query = query.filter_by(actor_id=only.actor_id)
+    if only.subject_id:
+        query = query.where(_is_about(only.subject_id))
     if only.since:
-        query = query.where(Event.at >= datetime.combine(only.since, time.min, UTC))
+        query = query.where(Event.at >= datetime.combine(only.since, time.min, only.zone))
     if only.until:
-        query = query.where(Event.at <= datetime.combine(only.until, time.max, UTC))
+        query = query.where(Event.at <= datetime.combine(only.until, time.max, only.zone))
     if only.text:
         query = query.where(mentions(Event.keywords, only.text))
     if before and (last := db.get(Event, before)):
         query = query.where(tuple_(Event.at, Event.id) < (last.at, last.id))
     return page_of(db, query, size)
+
+
+def name_of(db: Session, subject_id: str) -> str:
+    """What the subject was called in its latest event."""
+    latest = select(Event.subject).filter_by(subject_id=subject_id)
+    return db.scalar(latest.order_by(Event.at.desc(), Event.id.desc()).limit(1)) or subject_id
+
+
+def _is_about(subject_id: str) -> ColumnElement[bool]:
+    """A push or a review is about its hook set, and also about each of its targets."""
+    is_subject = Event.subject_id == subject_id
+    if not subject_id.startswith("target/"):
+        return is_subject
+    return is_subject | mentions(Event.keywords, _whole_line(subject_id))
 
 
 def batches(database: Database, only: Filter) -> Iterator[list[Event]]:

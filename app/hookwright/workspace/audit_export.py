@@ -1,3 +1,5 @@
+"""The audit log as CSV and as JSON, streamed."""
+
 import csv
 import io
 import json

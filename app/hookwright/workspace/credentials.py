@@ -1,3 +1,5 @@
+"""The table of sessions and API tokens."""
+
 from datetime import datetime
 
 from sqlalchemy import ForeignKey

@@ -1,3 +1,7 @@
+"""Connects to SQLite or PostgreSQL, and migrates the schema."""
+
+import logging
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -10,16 +14,21 @@ from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session, sessionmaker
 
 from hookwright.errors import HookwrightError
 from hookwright.settings import Settings
 from hookwright.workspace.tables import Base
 
+_log = logging.getLogger(__name__)
+
 MAX_CONNECTIONS = 40
 _POOL = {"pool_size": 10, "max_overflow": MAX_CONNECTIONS - 10, "hide_parameters": True}
 _MIGRATION_LOCK = 0x686F6F6B
+# The database is full, stopped or too busy. None of these is a fault in a request.
+UNAVAILABLE = (OperationalError, InterfaceError, PoolTimeoutError)
 
 
 class Database:
@@ -73,6 +82,24 @@ def explained(place: str) -> Iterator[None]:
     except (DBAPIError, sqlite3.Error) as error:
         cause = getattr(error, "orig", error)
         raise HookwrightError(f"Cannot use the database {place}: {cause}") from None
+
+
+def is_faulty_query(error: Exception) -> bool:
+    """SQLite reports a mistake of ours, such as a missing table, with the same class of error."""
+    return getattr(getattr(error, "orig", None), "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR
+
+
+def explain_failure(error: Exception) -> str:
+    """For whoever made the request. The driver's own words name hosts, so only the log has them."""
+    cause = str(getattr(error, "orig", error))
+    _log.error("The database failed: %s", cause)
+    if re.search("disk is full|disk I/O|No space left|could not extend", cause):
+        state = "is full, or cannot be written"
+    elif isinstance(error, PoolTimeoutError) or re.search("locked|deadlock", cause):
+        state = "is too busy"
+    else:
+        state = "cannot be reached"
+    return f"The server's database {state}, so this was not done. Try again, or tell an admin."
 
 
 def migrate(connection: Connection, version: str = "head") -> None:

@@ -1,3 +1,5 @@
+"""The table of people and services."""
+
 from dataclasses import dataclass
 from datetime import datetime
 

@@ -1,8 +1,13 @@
+"""The audit log: its filters, its page and its export."""
+
+from datetime import UTC, tzinfo
 from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import StreamingResponse
 
+from hookwright.errors import HookwrightError
 from hookwright.identity import accounts
 from hookwright.web.access import AppDatabase, Db, Viewer
 from hookwright.web.parameters import Blankable, OptionalDate, OptionalNumber
@@ -20,8 +25,18 @@ async def _filter(
     q: str = "",
     since: OptionalDate = None,
     until: OptionalDate = None,
+    zone: str = "",
 ) -> audit.Filter:
-    return audit.Filter(action, actor, subject, since, until, q.strip())
+    if any(day and not 1970 <= day.year < 9999 for day in (since, until)):
+        raise HookwrightError("Choose days between 1970 and 9998.")
+    return audit.Filter(action, actor, subject, since, until, q.strip(), _time_zone(zone))
+
+
+def _time_zone(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name) if name else UTC
+    except (KeyError, ValueError, OSError):
+        raise HookwrightError(f"There is no time zone named {name[:80]!r}.") from None
 
 
 Only = Annotated[audit.Filter, Depends(_filter)]
@@ -38,6 +53,7 @@ def audit_page(
         only=only,
         actor=accounts.get(db, only.actor_id) if only.actor_id else None,
         actions=AuditAction,
+        subject=audit.name_of(db, only.subject_id) if only.subject_id else None,
     )
 
 

@@ -1,3 +1,5 @@
+"""The page where an admin sets people's roles."""
+
 from functools import partial
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""Signing in to a team server, and out."""
+
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
