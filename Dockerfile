@@ -2,13 +2,13 @@ FROM python:3.11-slim-bookworm AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/hookwright \
- && /opt/hookwright/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres]"
+ && /opt/hookwright/bin/pip install --no-cache-dir --constraint constraints.txt ".[portable,postgres]"
 
 FROM python:3.11-slim-bookworm
 # Hook scripts expect bash, which the image has, and jq. Debian drops old versions, so no pins.
 # hadolint ignore=DL3008
 RUN apt-get update \
- && apt-get install --yes --no-install-recommends jq libseccomp2 \
+ && apt-get install --yes --no-install-recommends jq libseccomp2 tzdata \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --create-home hookwright \
  && install --directory --owner hookwright --mode 700 /data
@@ -17,7 +17,8 @@ ENV PATH=/opt/hookwright/bin:$PATH \
     HOOKWRIGHT_HOST=0.0.0.0 \
     HOOKWRIGHT_PORT=8000 \
     HOOKWRIGHT_PUBLIC_URL=http://localhost:8000 \
-    HOOKWRIGHT_DATA_DIR=/data
+    HOOKWRIGHT_DATA_DIR=/data \
+    XDG_CACHE_HOME=/data/cache
 USER 10001
 WORKDIR /data
 VOLUME /data

@@ -9,7 +9,7 @@ import platformdirs, psutil
 
 import hookwright
 
-for module in ("fcntl", "grp", "pwd", "resource", "termios", "pyseccomp", "nono_py"):
+for module in ("fcntl", "grp", "pwd", "resource", "termios", "pyseccomp"):
     sys.modules[module] = None
 for module, names in (
     (os, "fork getuid geteuid setsid killpg nice O_PATH O_CLOEXEC O_NOFOLLOW O_DIRECTORY"),
@@ -19,8 +19,14 @@ for module, names in (
     for name in names.split():
         vars(module).pop(name, None)
 
+NEVER_IMPORTED_ON_WINDOWS = (
+    "hookwright.sandbox.native.",
+    "hookwright.sandbox.portable.guest.",
+    "hookwright.sandbox.warm.",
+    "hookwright.workspace.migrations",
+)
 for found in pkgutil.walk_packages(hookwright.__path__, "hookwright."):
-    if not found.name.startswith(("hookwright.sandbox.", "hookwright.workspace.migrations")):
+    if not found.name.startswith(NEVER_IMPORTED_ON_WINDOWS):
         importlib.import_module(found.name)
 """
 

@@ -40,6 +40,7 @@ def test_python_sees_the_clock(run, expression, expected):
         ("date -d yesterday +%F", "2021-12-23"),
         ("date -u --date='2 hours ago' +%R", "15:30"),
         ("date -d '+1 day' '+%F %R'", "2021-12-25 17:30"),
+        ("date -d tomorrow '+%F %R'; date -d 'last week' +%d", "2021-12-25 17:30\n17"),
         ("date -d 09:00 '+%F %R'", "2021-12-24 09:00"),
         ("date -d 2020-02-29T10:00:00Z +%F; date -d @0 +%Y", "2020-02-29\n1970"),
         ("printf '%(%F)T\\n'; printf -v hour '%(%H)T' -1; printf '%s\\n' $hour", "2021-12-24\n17"),

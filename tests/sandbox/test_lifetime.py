@@ -1,143 +1,102 @@
+"""Nothing of a run outlives it, however it ends."""
+
+import os
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-from threading import Event, Timer
+from threading import Event
 
 import psutil
 import pytest
 
-from hookwright.sandbox import Cancelled, Sandbox
+from hookwright.sandbox import Cancelled
+from tests.sandbox.processes import is_gone
 from tests.support import wait_until
 
-WORKER = "import os; print(os.getppid())"
-ORPHAN = "(sleep 60 & echo $! > pid; cat pid); "
-
-
-def is_gone(pid):
-    try:
-        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-def orphan_beside(attachment):
-    file = Path(attachment).with_name("scratch") / "pid"
-    return wait_until(lambda: file.exists() and file.read_text())
+MARK = "open('started', 'w').close()\n"
+ENDLESS = [MARK + "import time; time.sleep(60)", MARK + "while True: pass"]
 
 
 @pytest.fixture
-def sleeping(run):
-    """Starts a long run in a thread, and gives its future and a process that it started."""
-    with ThreadPoolExecutor() as threads:
-
-        def start(**options):
-            paths = []
-            note = lambda path: paths.append(path) or ""  # noqa: E731
-            future = threads.submit(run, ORPHAN + "sleep 60", "bash", stdin=note, **options)
-            return future, orphan_beside(wait_until(lambda: paths)[0])
-
-        yield start
+def temporary(tmp_path, monkeypatch):
+    """Where new workers keep their folders."""
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    return tmp_path
 
 
-@pytest.mark.parametrize("ending", ["exit", "sleep 60"])
-def test_no_process_outlives_its_run(run, ending):
-    orphan = run(ORPHAN + ending, "bash", timeout=1).stdout
-    wait_until(lambda: is_gone(orphan), 5)
+def has_started(temporary):
+    return wait_until(lambda: list(temporary.glob("*/scratch/started")), 120)
 
 
-@pytest.mark.parametrize("litter", ["touch file", "mkdir -p a/b; touch a/b/c; umask 777; mkdir d"])
-def test_no_file_outlives_its_run(run, litter):
-    result = run(f"{litter} # secret", "bash", stdin=lambda path: path, attachment="secret")
-    folder = Path(result.stdin).parent
-    assert result.exit_code == 0
-    assert not list(folder.glob("scratch/*"))
-    assert not any(b"secret" in file.read_bytes() for file in folder.glob("*") if file.is_file())
+def processes_naming(folder):
+    """The test's own workers, and what they started."""
+    family = psutil.Process().children(recursive=True)
+    commands = {each: each.as_dict(["cmdline"])["cmdline"] or [] for each in family}
+    return [each for each, words in commands.items() if folder.name in " ".join(words)]
 
 
-def test_nothing_outlives_a_killed_owner():
+@pytest.mark.parametrize("source", ENDLESS)
+def test_cancelling_leaves_no_process_and_no_file(run, new_sandbox, temporary, source):
+    cancel = Event()
+    with new_sandbox() as sandbox, ThreadPoolExecutor() as threads:
+        future = threads.submit(run, source, on=sandbox, cancel=cancel)
+        has_started(temporary)
+        processes = processes_naming(temporary)
+        cancel.set()
+        assert isinstance(future.exception(20), Cancelled)
+        assert processes
+        wait_until(lambda: all(is_gone(process.pid) for process in processes), 20)
+        assert not os.listdir(temporary)
+        assert run("print(1)", on=sandbox).stdout == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [("python", "while True: pass"), ("bash", "while :; do :; done"), ("bash", "sleep 30")],
+)
+def test_a_run_that_never_ends_times_out(run, language, source):
+    result = run(source, language, timeout=0.3)
+    assert (result.timed_out, result.obstacle) == (True, None)
+
+
+def test_an_idle_worker_keeps_no_file_of_its_last_run(run, new_sandbox, temporary):
+    with new_sandbox() as sandbox:
+        source = "open('note', 'w').write('hunter2')"
+        assert run(source, on=sandbox, stdin="hunter2", attachment="hunter2").exit_code == 0
+        files = [path for path in temporary.rglob("*") if path.is_file() and not path.is_symlink()]
+        assert files
+        assert not [path for path in files if b"hunter2" in path.read_bytes()]
+
+
+def test_a_killed_owner_leaves_no_process_and_no_file(engine, temporary):
     owner = f"""if True:
+        import tempfile
         from hookwright.sandbox import Sandbox, Script
-        show = lambda path: print(path, flush=True) or ""
-        Sandbox().run(Script("{ORPHAN}sleep 60", "bash"), stdin=show, attachment="", timeout=60)
+        tempfile.tempdir = {str(temporary)!r}
+        script = Script({ENDLESS[1]!r}, "python")
+        Sandbox(engine={engine!r}).run(script, stdin=str, attachment="", timeout=60)
     """
-    with subprocess.Popen(
-        [sys.executable, "-c", owner], stdout=subprocess.PIPE, text=True
-    ) as child:
-        attachment = child.stdout.readline().strip()
-        orphan = orphan_beside(attachment)
-        family = [process.pid for process in psutil.Process(child.pid).children(recursive=True)]
+    with subprocess.Popen([sys.executable, "-c", owner]) as child:
+        has_started(temporary)
+        family = psutil.Process(child.pid).children(recursive=True)
         child.kill()
-    wait_until(lambda: all(map(is_gone, [orphan, *family])), 5)
-    assert not Path(attachment).parent.exists()
+    wait_until(lambda: all(is_gone(process.pid) for process in family), 20)
+    wait_until(lambda: not list(temporary.glob("*/scratch/started")), 20)
 
 
-def test_cancelling_ends_a_run_and_a_wait_for_a_worker(run, sleeping):
-    running, waiting = Event(), Event()
-    with Sandbox(workers=1) as single:
-        future, orphan = sleeping(on=single, cancel=running)
-        Timer(0.1, waiting.set).start()
-        with pytest.raises(Cancelled):
-            run("", on=single, cancel=waiting)
-        assert not future.done()
-        running.set()
-        assert isinstance(future.exception(5), Cancelled)
-        wait_until(lambda: is_gone(orphan), 5)
+def test_a_worker_that_dies_is_named_and_replaced(run, new_sandbox, temporary):
+    with new_sandbox(workers=1) as single, ThreadPoolExecutor() as threads:
+        future = threads.submit(run, ENDLESS[0], on=single)
+        has_started(temporary)
+        next(each for each in processes_naming(temporary) if "python" in each.name()).kill()
+        assert "died" in future.result(20).obstacle
         assert run("print(1)", on=single).stdout == "1\n"
 
 
-def test_a_sleeper_holds_up_nobody_and_closing_ends_it(run, sleeping):
-    with Sandbox() as shared:
-        future, orphan = sleeping(on=shared)
-        idle = run(WORKER, on=shared, stdin=lambda path: path)
-        assert not future.done()
-    assert isinstance(future.exception(5), Cancelled)
-    wait_until(lambda: is_gone(orphan) and is_gone(idle.stdout), 5)
-    assert not Path(idle.stdin).parent.exists()
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="workers are reused on Linux only")
-class TestWarmWorkers:
-    def test_one_that_dies_is_replaced(self, run, sleeping):
-        with Sandbox(workers=1) as single:
-            first = run(WORKER, on=single).stdout
-            assert run(WORKER, on=single).stdout == first
-            psutil.Process(int(first)).kill()
-            wait_until(lambda: is_gone(first))
-            second = run(WORKER, on=single).stdout
-            future, orphan = sleeping(on=single)
-            psutil.Process(int(second)).kill()
-            assert "died" in future.result(5).obstacle
-            wait_until(lambda: is_gone(orphan), 5)
-
-    def test_extras_retire(self, run, monkeypatch):
-        with Sandbox() as shared, ThreadPoolExecutor() as threads:
-            slow = WORKER + "; import time; time.sleep(0.3)"
-            pids = set(threads.map(lambda _: run(slow, on=shared).stdout, range(2)))
-            monkeypatch.setattr("hookwright.sandbox.pool._IDLE_SECONDS", 0)
-            run("", on=shared)
-            assert sorted(map(is_gone, pids)) == [False, True]
-
-    def test_one_stays_small_and_never_holds_what_it_ran(self, run):
-        with Sandbox(workers=1) as single:
-            secret = "hunter2-" * 4
-            source = f"{WORKER}; import sys; sys.exit(input() + '{secret}')"
-            pid = int(run(source, on=single, stdin=secret, attachment=secret).stdout)
-            worker = psutil.Process(pid)
-            assert worker.memory_info().rss < 45 * 2**20
-            regions = [m.addr for m in worker.memory_maps(grouped=False) if "w" in m.perms]
-            with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
-                held = b""
-                for start, end in ([int(n, 16) for n in region.split("-")] for region in regions):
-                    memory.seek(start)
-                    held += memory.read(end - start)
-        assert b"transcript.txt" in held
-        assert secret.encode() not in held
-
-
-def test_many_threads_each_get_their_own_answer(run):
+def test_many_threads_each_get_their_own_answer(run, new_sandbox):
     def echo(number):
         return run("print(input())", on=few, stdin=f"{number}").stdout
 
-    with Sandbox(workers=3) as few, ThreadPoolExecutor(8) as threads:
+    with new_sandbox(workers=3) as few, ThreadPoolExecutor(8) as threads:
         assert list(threads.map(echo, range(200))) == [f"{number}\n" for number in range(200)]

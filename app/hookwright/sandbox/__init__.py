@@ -1,8 +1,8 @@
 """Runs one Python or bash script in confinement."""
 
-from hookwright.sandbox.machine import Confinement, confinement
+from hookwright.sandbox.engines import confinement
 from hookwright.sandbox.pool import Sandbox
-from hookwright.sandbox.records import Cancelled, EngineName, Script, ScriptRun
+from hookwright.sandbox.records import Cancelled, Confinement, EngineName, Script, ScriptRun
 
 __all__ = [
     "Cancelled",

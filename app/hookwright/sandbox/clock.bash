@@ -8,7 +8,8 @@ _hookwright_now() {
 
 # Prints what `date -d` must be told, so that "$1" counts from the moved clock.
 _hookwright_date_text() {
-  local text=$1 zone=$2 words=${1,,}
+  local text=${1/yesterday/1 day ago} zone=$2 words=${1,,}
+  text=${text/tomorrow/+1 day}
   local unit='(sec|second|min|minute|hour|day|week|fortnight|month|year)s?'
   local step="now|today|yesterday|tomorrow|([-+]? *[0-9]+|last|next|this)? *$unit( +ago)?"
   local relative="^( *($step))+ *$" absolute='@|[0-9]{4}[-/][0-9]|[0-9]{8}|[ /](19|20)[0-9]{2}( |$)'

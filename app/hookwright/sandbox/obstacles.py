@@ -2,7 +2,6 @@
 
 import json
 import re
-from os.path import exists
 
 from hookwright.sandbox.records import Script
 from hookwright.sandbox.warm import terms
@@ -20,16 +19,19 @@ SCRATCH = (
     f"or {terms.SCRATCH_FILES:,} files. {_OURS}"
 )
 WORKER_DIED = "The sandbox's worker process died while the script ran. Run it again."
-_PROGRAM = (
-    "The script runs `{}`, which the sandbox lacks. Install it in /usr/bin or /usr/local/bin."
-)
+_USE_NATIVE = "The native sandbox, on Linux or in WSL 2, may run it."
+NOT_PORTABLE = f"The script needs {{}}, which the portable sandbox lacks. {_USE_NATIVE}"
+BASH_GAP = f"The portable sandbox's bash could not follow the script ({{}}). {_USE_NATIVE}"
+TOO_DEEP = f"The script nested its calls too deeply for the portable sandbox. {_USE_NATIVE}"
+INTERPRETER_CRASHED = f"The portable sandbox's Python crashed on the script. {_USE_NATIVE}"
+PROGRAM = "The script runs `{}`, which the sandbox lacks. Install it in /usr/bin or /usr/local/bin."
 _MODULE = "The script imports `{}`, but scripts here have only Python's standard library."
-_FILE = "The script needs {}, which this machine lacks."
-_DENIED = (
+_FILE = "The script needs {}, which the sandbox lacks. Scripts here can write only to $TMPDIR."
+DENIED = (
     "The sandbox refused something that the script needed ({}). Scripts here have no network, "
     "and can write only to their scratch folder, $TMPDIR."
 )
-_CLOCK = "The script reads the time with `{}`, which does not follow the clock that was set."
+CLOCK = "The script reads the time with `{}`, which does not follow the clock that was set."
 _READS_REAL_CLOCK = {
     "bash": r"EPOCHREALTIME|/bin/date\b|\bsystime\(|\b(?:perl|node|ruby)(?= +-)",
     "python": r"/bin/date\b|\bsqlite3\b(?=[^\0]*(?:'now'|CURRENT_))",
@@ -40,45 +42,38 @@ _CURL_CANNOT_CONNECT = (6, 7)
 # What Python, the shells and the usual programs print, line by line.
 _ALWAYS = {
     r"^ModuleNotFoundError: No module named '(\w+)'$": _MODULE,
-    r"^(?:/bin/)?sh: \d+: (\S+): not found$": _PROGRAM,
+    r"^(?:/bin/)?sh: \d+: (\S+): not found$": PROGRAM,
     r"^MemoryError\b|[Cc]annot allocate (?:memory$|\d+ bytes)|memory exhausted$": MEMORY,
     r"fork: .{0,9}Resource temporarily unavailable$|can't start new thread$": PROCESSES,
     r"File too large$|File size limit exceeded": FILE_SIZE,
-    r"Too many open files": OPEN_FILES,
+    r"Too many open files|No file descriptors available": OPEN_FILES,
 }
 # A script that shrugs these off and succeeds has given its answer.
 _ON_FAILURE = {
     r"No module named '(\w+)'": _MODULE,
     r"\[Errno 11\] Resource temporarily unavailable": PROCESSES,
-    r"\[Errno (?:1|13|38)\] |failure in name resolution|^curl: \([67]\)": _DENIED,
-    r"^[a-z/][\w./-]*: .+: (?:Permission denied|Operation not permit|Function not impl)": _DENIED,
+    r"\[Errno \d+\] (?:Operation not|Permission denied|Function not impl|Not supported)": DENIED,
+    r"failure in name resolution|^curl: \([67]\)|filesystem is read-only|/dev/(?:tcp|udp)/": DENIED,
+    r"^[a-z/][\w./-]*: .+: (?:Permission denied|Operation not permit|Function not impl)": DENIED,
     r"No such file or directory: '(/[^']+)'|[ '\u2018](/[^\s:'\u2019]+)\W?: No such file or": _FILE,
 }
 
 
-def explain(
-    exit_code: int | None, stderr: str, missing: str, folder: str, given: tuple[str, ...]
-) -> str | None:
-    """`given` is the script and its input: a line that only quotes them is no evidence."""
-    if missing.startswith(terms.REAL_CLOCK):
-        return _CLOCK.format(missing.removeprefix(terms.REAL_CLOCK).partition("\n")[0][:100])
-    if missing:
-        return _PROGRAM.format(missing.partition("\n")[0][:100])
+def explain(exit_code: int | None, stderr: str, folder: str, given: tuple[str, ...]) -> str | None:
+    """`given` is the script and its inputs: a line that only quotes them is no evidence."""
     if exit_code in (-_SIGXFSZ, 128 + _SIGXFSZ):
         return FILE_SIZE
     if exit_code in _CURL_CANNOT_CONNECT and "curl " in given[0]:  # `curl -s` prints nothing
-        return _DENIED.format("curl could not connect")
-    if re.search(r"(command -v|which|type|hash) jq\b", given[0]) and not exists(f"{folder}/bin/jq"):
-        return _PROGRAM.format("jq")  # the script took a path that it need not take elsewhere
+        return DENIED.format("curl could not connect")
     signs = _ALWAYS | _ON_FAILURE if exit_code else _ALWAYS
     for line in reversed([line[:300] for line in stderr.splitlines()[-100:]]):
         if line.startswith(f"{folder}/{terms.SCRIPT}: could not start: "):
             return f"The sandbox could not start the script ({line.split(': ', 2)[2]})."
         spawned = re.fullmatch(r"FileNotFoundError: .+: '(.+)'", line)
         if spawned and "in _execute_child" in stderr:
-            return _PROGRAM.format(spawned[1])
+            return PROGRAM.format(spawned[1])
         for pattern, sentence in signs.items():
-            if (found := re.search(pattern, line)) and not _quotes(line, given):
+            if (found := re.search(pattern, line)) and not quotes(line, given):
                 subject = found[found.lastindex] if found.lastindex else line
                 if not (sentence is _FILE and subject.startswith(folder)):
                     return sentence.format(subject.replace(f"{folder}/", ""))
@@ -88,10 +83,10 @@ def explain(
 def real_clock(script: Script) -> str | None:
     """Why a clock that was set may not have reached this script."""
     found = re.search(_READS_REAL_CLOCK[script.language], script.source)
-    return _CLOCK.format(found[0].rstrip("(")) if found else None
+    return CLOCK.format(found[0].rstrip("(")) if found else None
 
 
-def _quotes(line: str, given: tuple[str, ...]) -> bool:
+def quotes(line: str, given: tuple[str, ...]) -> bool:
     ending = ": ".join(line.split(": ")[-2:])  # a log line has a prefix of its own
     spellings = {ending, *(json.dumps(ending, ensure_ascii=a)[1:-1] for a in (True, False))}
     return any(spelling in text for spelling in spellings for text in given)

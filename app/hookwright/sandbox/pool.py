@@ -1,29 +1,55 @@
+"""The sandbox as its callers see it: a pool of workers of one engine."""
+
 import os
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self
 
-from hookwright.sandbox.machine import confinement
-from hookwright.sandbox.records import Cancelled, Script, ScriptRun
-from hookwright.sandbox.worker import StartError, Worker
+from hookwright.sandbox import obstacles
+from hookwright.sandbox.engines import ScriptWorker, confinement, start_worker
+from hookwright.sandbox.records import (
+    Cancelled,
+    Confinement,
+    EngineName,
+    RunRequest,
+    Script,
+    ScriptRun,
+    WorkerStartError,
+)
 
 _CANCEL_SECONDS = 0.025
 _IDLE_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class _IdleWorker:
+    worker: ScriptWorker
+    since: float
 
 
 class Sandbox:
     """Runs scripts for any number of threads, on workers that start as they are needed."""
 
     def __init__(
-        self, *, workers: int | None = None, unconfined: bool = False, low_priority: bool = False
+        self,
+        *,
+        workers: int | None = None,
+        unconfined: bool = False,
+        low_priority: bool = False,
+        engine: EngineName | None = None,
     ) -> None:
         # More than the cores, so that a few sleeping scripts hold up nobody.
         self._capacity = workers or max(8, 2 * (os.cpu_count() or 1))
-        self._unconfined = unconfined
+        self._unconfined = unconfined and os.name == "posix"  # Windows has no bash to run instead
         self._low_priority = low_priority
-        self._idle: list[Worker] = []
+        if self._unconfined:
+            self._confinement = Confinement("native", True, "Scripts run unconfined.")
+        else:
+            self._confinement = confinement(engine)
+        self._idle: list[_IdleWorker] = []
         self._busy = 0
         self._closed = False
         self._changed = threading.Condition()
@@ -33,6 +59,10 @@ class Sandbox:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def engine(self) -> EngineName:
+        return self._confinement.engine
 
     def run(
         self,
@@ -48,23 +78,20 @@ class Sandbox:
 
         The script's clock starts at `now`, which needs a time zone, and ticks on from there.
         """
-        if not (self._unconfined and os.name == "posix") and not confinement().available:
-            return _not_run(stdin, confinement().detail)
+        if not self._confinement.available:
+            return self._not_run(stdin, self._confinement.detail)
 
         def cancelled() -> bool:
             return self._closed or (cancel is not None and cancel.is_set())
 
-        worker = self._take_turn(cancelled)
+        start = now.timestamp() if now else None
         try:
-            if worker and not worker.is_alive():
-                worker.stop()
-                worker = None
-            worker = worker or Worker(unconfined=self._unconfined, low_priority=self._low_priority)
-            return worker.run(script, stdin, attachment, timeout, cancelled, now)
-        except StartError as failure:
-            return _not_run(stdin, f"The sandbox could not start ({failure}).")
-        finally:
-            self._end_turn(worker)
+            run = self._run(RunRequest(script, stdin, attachment, timeout, start, cancelled))
+        except WorkerStartError as failure:
+            return self._not_run(stdin, f"The sandbox could not start ({failure}).")
+        if now and not run.obstacle:
+            return replace(run, obstacle=obstacles.real_clock(script))
+        return run
 
     def close(self) -> None:
         """Cancels the runs in progress, and returns when every worker is gone."""
@@ -72,37 +99,53 @@ class Sandbox:
             self._closed = True
             self._changed.wait_for(lambda: not self._busy)
             while self._idle:
-                self._idle.pop().stop()
+                self._idle.pop().worker.stop()
 
-    def _take_turn(self, cancelled: Callable[[], bool]) -> Worker | None:
+    def _run(self, request: RunRequest) -> ScriptRun:
+        worker = self._take_turn(request.cancelled)
+        try:
+            if worker and not worker.is_alive():
+                worker.stop()
+                worker = None
+            worker = worker or start_worker(
+                self.engine,
+                unconfined=self._unconfined,
+                low_priority=self._low_priority,
+                cancelled=request.cancelled,
+            )
+            return worker.run(request)
+        finally:
+            self._end_turn(worker)
+
+    def _take_turn(self, cancelled: Callable[[], bool]) -> ScriptWorker | None:
+        """Waits for a free place, and gives the worker that was used last, if any is idle."""
         with self._changed:
             while not cancelled():
                 if self._busy < self._capacity:
                     self._busy += 1
-                    return self._idle.pop() if self._idle else None
+                    return self._idle.pop().worker if self._idle else None
                 self._changed.wait(_CANCEL_SECONDS)
         raise Cancelled
 
-    def _end_turn(self, worker: Worker | None) -> None:
+    def _end_turn(self, worker: ScriptWorker | None) -> None:
         if worker and not worker.reusable:
             worker.stop()
         with self._changed:
-            if self._idle and self._idle[0].last_used < time.monotonic() - _IDLE_SECONDS:
-                self._idle.pop(0).stop()
+            if self._idle and self._idle[0].since < time.monotonic() - _IDLE_SECONDS:
+                self._idle.pop(0).worker.stop()
             if worker and worker.reusable:
-                self._idle.append(worker)
+                self._idle.append(_IdleWorker(worker, time.monotonic()))
             self._busy -= 1
             self._changed.notify_all()
 
-
-def _not_run(stdin: Callable[[str], str], obstacle: str) -> ScriptRun:
-    return ScriptRun(
-        stdin(""),
-        "",
-        "",
-        exit_code=None,
-        seconds=0,
-        timed_out=False,
-        obstacle=obstacle,
-        engine="native",
-    )
+    def _not_run(self, stdin: Callable[[str], str], obstacle: str) -> ScriptRun:
+        return ScriptRun(
+            stdin=stdin(""),
+            stdout="",
+            stderr="",
+            exit_code=None,
+            seconds=0,
+            timed_out=False,
+            obstacle=obstacle,
+            engine=self.engine,
+        )

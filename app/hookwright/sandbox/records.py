@@ -1,5 +1,6 @@
 """What goes into the sandbox, and what comes out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,16 @@ EngineName = Literal["native", "portable"]
 class Script:
     source: str
     language: Literal["python", "bash"]
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    script: Script
+    stdin: Callable[[str], str]  # from the attachment's path to the input
+    attachment: str
+    timeout: float
+    now: float | None  # where the script's clock starts, in seconds since 1970
+    cancelled: Callable[[], bool]
 
 
 @dataclass(frozen=True)
@@ -24,5 +35,16 @@ class ScriptRun:
     engine: EngineName
 
 
+@dataclass(frozen=True)
+class Confinement:
+    engine: EngineName
+    available: bool
+    detail: str  # a sentence on the mechanism, or on the remedy
+
+
 class Cancelled(Exception):  # noqa: N818
     """The caller cancelled the run, or closed the sandbox under it."""
+
+
+class WorkerStartError(Exception):
+    """A worker could not be started, or could not be given its run."""

@@ -11,13 +11,13 @@ import sys
 import time
 from collections.abc import Callable
 
-from . import clock, interpreter, linux, macos, terms
+from . import clock, interpreter, linux, terms
 
 TYPE_CHECKING = False  # importing `typing` would slow every fork
 if TYPE_CHECKING:
     from typing import Any
 
-_LINUX = sys.platform == "linux"
+_LINUX = sys.platform == "linux"  # elsewhere, only an unconfined worker comes here
 _STRAGGLER_SECONDS = 0.2  # enough for a `tee` behind the script to pass on its last lines
 _NOT_FOUND = (
     f'() {{ echo "$1" >&{terms.MISSING_FD}; '
@@ -90,8 +90,6 @@ def _prepare(folder: str, walls: "dict[str, Any] | None") -> Callable[[], None]:
         linux.adopt_orphans()
     if not walls:
         return lambda: None
-    if not _LINUX:
-        return macos.prepare(writable=writable, **walls)
     if os.geteuid() == 0:
         linux.leave_root(folder)
     return linux.prepare(writable=writable, **walls)
@@ -117,10 +115,7 @@ def _look_fresh(script: str) -> None:
     for name in [name for name in sys.modules if name.partition(".")[0] == "warm"]:
         del sys.modules[name]
     sys.argv, sys.orig_argv = [script], [sys.executable, "-I", script]
-    # First use builds tables and specialises bytecode: better once here than in every fork.
-    for number in range(20):
-        re.search(rf"(?i)\b(a|bc)\s+-[d-f]*.{{{number}}}$", json.dumps(json.loads('{"a": [1]}')))
-    compile("pass", script, "exec")
+    interpreter.warm_up()
     re.purge()
     gc.collect()
     gc.freeze()

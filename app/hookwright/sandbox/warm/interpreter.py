@@ -1,15 +1,38 @@
-"""Runs a script in a fork as `python3 -I script` would, without the 20 ms of a full shutdown."""
+"""Runs a script as `python3 -I script` would, without the 20 ms of a full shutdown."""
 
 import atexit
 import builtins
 import gc
-import os
+import json
+import marshal
+import re
 import sys
 from importlib.machinery import SourceFileLoader
+from types import CodeType
 
 
-def run(path: str) -> int:
-    status = _execute(path)
+def warm_up() -> None:
+    """First use builds tables and specialises bytecode: better once than in every run."""
+    for number in range(20):
+        re.search(rf"(?i)\b(a|bc)\s+-[d-f]*.{{{number}}}$", json.dumps(json.loads('{"a": [1]}')))
+    compile("pass", "", "exec")
+
+
+def compile_ahead(path: str) -> bytes:
+    """The marshalled code, or nothing if compiling has anything to say, which a run must show."""
+    import warnings
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", SyntaxWarning)
+            return marshal.dumps(compile(_read(path), path, "exec", dont_inherit=True))
+    except Exception:
+        return b""
+
+
+def run(path: str, code: CodeType | str | None = None) -> int:
+    """Runs `code`, or else the file at `path`, and gives the exit status."""
+    status = _execute(path, code)
     if threading := sys.modules.get("threading"):
         threading._shutdown()
     atexit._run_exitfuncs()
@@ -20,6 +43,8 @@ def run(path: str) -> int:
     gc.collect()
     if flushed:
         _flush()
+    if status is None and sys.platform == "wasi":
+        return -2  # as if SIGINT had ended it
     if status is None:
         import signal
 
@@ -29,7 +54,7 @@ def run(path: str) -> int:
     return status if flushed else 120
 
 
-def _execute(path: str) -> int | None:
+def _execute(path: str, code: CodeType | str | None) -> int | None:
     """The exit status, or None after a KeyboardInterrupt."""
     main = sys.modules["__main__"] = type(sys)("__main__")
     vars(main).update(
@@ -39,11 +64,10 @@ def _execute(path: str) -> int | None:
         __file__=path,
         __cached__=None,
     )
-    file = os.open(path, os.O_RDONLY)
-    source = os.read(file, os.lseek(file, 0, os.SEEK_END) - os.lseek(file, 0, os.SEEK_SET))
-    os.close(file)
     try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(main))
+        if not isinstance(code, CodeType):
+            code = compile(_read(path) if code is None else code, path, "exec", dont_inherit=True)
+        exec(code, vars(main))
     except SystemExit as request:
         return _status(request.code)
     except BaseException as error:
@@ -59,11 +83,16 @@ def _execute(path: str) -> int | None:
     return None if isinstance(failure, KeyboardInterrupt) else 1
 
 
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.read()
+
+
 def _status(code: object) -> int:
     if code is None:
         return 0
     if isinstance(code, int):
-        return code & 0xFF if abs(code) <= sys.maxsize else 255
+        return code & 0xFF if abs(code) < 2**63 else 255
     print(code, file=sys.stderr)
     return 1
 

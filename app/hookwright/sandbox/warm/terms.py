@@ -13,6 +13,11 @@ SCRATCH_FILES = 1000
 # Names in a worker's folder.
 SCRIPT, STDIN, ATTACHMENT, SCRATCH = "script", "stdin", "transcript.txt", "scratch"
 
+# Where a script in the portable engine sees that folder, and the time zones.
+PORTABLE_FOLDER, PORTABLE_ZONES = "/hook", "/usr/share/zoneinfo"
+# The folder of its standard library, by the name that componentize-py gives it during the build.
+PORTABLE_LIBRARY = "/0"
+
 CLOCK = "clock"  # holds what moves the clock of bash and the programs that it starts
 CLOCK_SHIFT = "HOOKWRIGHT_CLOCK_SHIFT"
 

@@ -3,44 +3,31 @@
 import os
 import shutil
 import sys
-from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 
-from hookwright.sandbox import syscalls
+from hookwright.sandbox.records import Confinement
 
 _ESCAPE = "For your own files, --unconfined runs them without a sandbox."
 
 # Not the whole of /usr: container images keep applications and their settings there too.
 _SYSTEM = """
     /bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec /usr/share
-    /usr/local/bin /usr/local/lib /nix/store /System/Library /opt/homebrew/Cellar /usr/local/Cellar
+    /usr/local/bin /usr/local/lib /nix/store
     /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/ssl/openssl.cnf
     /dev/random /dev/urandom /dev/zero
 """
 
 
-@dataclass(frozen=True)
-class Confinement:
-    available: bool
-    detail: str  # a sentence on the mechanism, or on the remedy
-
-
 @cache
-def confinement() -> Confinement:
-    if sys.platform == "linux":
-        return _on_linux()
-    if sys.platform == "darwin":
-        return Confinement(True, "Scripts are confined by macOS Seatbelt.")
-    return Confinement(False, "Scripts cannot run on this system. On Windows, use WSL 2.")
-
-
-def _on_linux() -> Confinement:
+def native_confinement() -> Confinement:
+    if sys.platform != "linux":
+        return Confinement("native", False, "The native sandbox needs Linux or WSL 2.")
+    from hookwright.sandbox.native import syscalls
     from hookwright.sandbox.warm import linux
 
     if not (version := linux.landlock_version()):
         return Confinement(
+            "native",
             False,
             "Scripts do not run here, since this kernel offers no Landlock to confine them. "
             f"Use a newer kernel (Linux 5.13 or later with Landlock on, or WSL 2). {_ESCAPE}",
@@ -49,11 +36,13 @@ def _on_linux() -> Confinement:
         syscalls.program(version)
     except (OSError, RuntimeError):
         return Confinement(
+            "native",
             False,
             "Scripts do not run here, since libseccomp is needed to confine them. "
             f"Install 2.5.2 or later (libseccomp2 on Debian and Ubuntu). {_ESCAPE}",
         )
-    return Confinement(True, f"Scripts are confined by Landlock (ABI {version}) and seccomp.")
+    detail = f"Scripts are confined by Landlock (ABI {version}) and seccomp."
+    return Confinement("native", True, detail)
 
 
 def programs() -> dict[str, str]:
@@ -65,19 +54,16 @@ def programs() -> dict[str, str]:
 
 
 def walls(*own_paths: str) -> dict[str, object]:
-    """The arguments of `prepare` in warm/linux.py or warm/macos.py."""
-    readable = [*_readable_paths(), *own_paths]
-    if sys.platform == "linux":
-        from hookwright.sandbox.warm import linux
+    """The arguments of `prepare` in warm/linux.py."""
+    from hookwright.sandbox.native import syscalls
+    from hookwright.sandbox.warm import linux
 
-        version = linux.landlock_version()
-        return {
-            "readable": readable,
-            "version": version,
-            "program": syscalls.program(version).hex(),
-        }
-    nono = find_spec("nono_py")
-    return {"readable": readable, "packages": nono and str(Path(nono.origin or "").parents[1])}
+    version = linux.landlock_version()
+    return {
+        "readable": [*_readable_paths(), *own_paths],
+        "version": version,
+        "program": syscalls.program(version).hex(),
+    }
 
 
 def _readable_paths() -> list[str]:

@@ -1,81 +1,65 @@
 """The owner's side of one warm interpreter: hands it a run, and follows that to its end."""
 
 import os
+import re
 import select
 import struct
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from datetime import datetime
 
 from hookwright.sandbox import obstacles, usage
-from hookwright.sandbox.launch import launch
-from hookwright.sandbox.records import Cancelled, Script, ScriptRun
+from hookwright.sandbox.native.launch import launch
+from hookwright.sandbox.records import Cancelled, RunRequest, Script, ScriptRun, WorkerStartError
 from hookwright.sandbox.warm import terms
 
 _CANCEL_MILLISECONDS = 25
-_USAGE_SECONDS = 0.2
 _START_SECONDS = 30
 _PIPE_SIZE = 65536
+_LOOKS_FOR_JQ = re.compile(r"(command -v|which|type|hash) jq\b")
 
 
-class StartError(Exception):
-    pass
-
-
-class Worker:
+class NativeWorker:
     def __init__(self, *, unconfined: bool, low_priority: bool) -> None:
         self.reusable = False
-        self.last_used = time.monotonic()
         with ExitStack() as owned:
             try:
                 self._warm = launch(owned, unconfined=unconfined, low_priority=low_priority)
             except OSError as error:
-                raise StartError(error) from error
+                raise WorkerStartError(error) from error
             self._scratch = f"{self._warm.folder}/{terms.SCRATCH}"
             self._events = select.poll()
             for source in *self._warm.outputs, self._warm.channel.fileno():
                 self._events.register(source, select.POLLIN)
             (_, stderr, _), ready, _ = self._follow(_START_SECONDS, lambda: False)
             if ready is None:
-                raise StartError(stderr.strip().rpartition("\n")[2] or "its worker did not answer")
+                raise WorkerStartError(
+                    stderr.strip().rpartition("\n")[2] or "its worker did not answer"
+                )
             self._owned = owned.pop_all()
 
-    def run(
-        self,
-        script: Script,
-        stdin: Callable[[str], str],
-        attachment: str,
-        timeout: float,
-        cancelled: Callable[[], bool],
-        now: datetime | None,
-    ) -> ScriptRun:
-        text = stdin(f"{self._warm.folder}/{terms.ATTACHMENT}")
-        given = (script.source, text, attachment)
+    def run(self, request: RunRequest) -> ScriptRun:
+        script = request.script
+        text = request.stdin(f"{self._warm.folder}/{terms.ATTACHMENT}")
+        given = (script.source, text, request.attachment)
         self.reusable = False
+        order = terms.REQUESTS[script.language], request.now is not None, request.now or 0
         try:
             for file, content in zip(self._warm.inputs, given, strict=True):
                 _fill(file, content)
-            request = (
-                terms.REQUESTS[script.language],
-                now is not None,
-                now.timestamp() if now else 0,
-            )
-            self._warm.channel.send(struct.pack(terms.REQUEST, *request))
+            self._warm.channel.send(struct.pack(terms.REQUEST, *order))
         except OSError as error:
-            raise StartError(error) from error
+            raise WorkerStartError(error) from error
         started = time.monotonic()
-        (stdout, stderr, missing), exit_code, obstacle = self._follow(timeout, cancelled)
-        self.last_used = time.monotonic()
+        outputs, exit_code, obstacle = self._follow(request.timeout, request.cancelled)
+        seconds = time.monotonic() - started
+        stdout, stderr, missing = outputs
         timed_out = exit_code is None and obstacle is None
-        if not obstacle and (exit_code or stderr or script.language == "bash"):
-            obstacle = obstacles.explain(exit_code, stderr, missing, self._warm.folder, given)
-        if now and not obstacle:
-            obstacle = obstacles.real_clock(script)
+        obstacle = obstacle or self._missing(missing, script)
+        if not obstacle and (exit_code or stderr):
+            obstacle = obstacles.explain(exit_code, stderr, self._warm.folder, given)
         self.reusable = self.reusable and self._wipe()
-        return ScriptRun(
-            text, stdout, stderr, exit_code, self.last_used - started, timed_out, obstacle, "native"
-        )
+        return ScriptRun(text, stdout, stderr, exit_code, seconds, timed_out, obstacle, "native")
 
     def is_alive(self) -> bool:
         return not self._events.poll(0)  # an idle worker's pipes stir only when it dies
@@ -83,13 +67,26 @@ class Worker:
     def stop(self) -> None:
         self._owned.close()
 
+    def _missing(self, reported: str, script: Script) -> str | None:
+        """What the script wanted of this machine and did not get, by bash's own account."""
+        first = reported.partition("\n")[0][:100]
+        if first.startswith(terms.REAL_CLOCK):
+            return obstacles.CLOCK.format(first.removeprefix(terms.REAL_CLOCK))
+        if first:
+            return obstacles.PROGRAM.format(first)
+        looks_for_jq = script.language == "bash" and _LOOKS_FOR_JQ.search(script.source)
+        if looks_for_jq and not os.path.exists(f"{self._warm.folder}/bin/jq"):
+            return obstacles.PROGRAM.format("jq")  # it took a path that it need not take elsewhere
+        return None
+
     def _follow(
         self, timeout: float, cancelled: Callable[[], bool]
     ) -> tuple[list[str], int | None, str | None]:
         """The outputs, with an exit code, an obstacle, or neither when time ran out."""
         outputs = {pipe: bytearray() for pipe in self._warm.outputs}
         exit_code = obstacle = None
-        deadline, next_look = time.monotonic() + timeout, time.monotonic() + _USAGE_SECONDS
+        deadline = time.monotonic() + timeout
+        next_look = time.monotonic() + usage.SECONDS_BETWEEN_LOOKS
         while exit_code is None and obstacle is None and (now := time.monotonic()) < deadline:
             if cancelled():
                 raise Cancelled
@@ -103,8 +100,8 @@ class Worker:
             elif not received and self._warm.channel.fileno() in ready:  # the pipes come first
                 exit_code, obstacle = self._reply()
             elif now > next_look:
-                obstacle = usage.excess(self._warm.pid, self._scratch)
-                next_look = time.monotonic() + _USAGE_SECONDS
+                obstacle = usage.excess_of_children(self._warm.pid, self._scratch)
+                next_look = time.monotonic() + usage.SECONDS_BETWEEN_LOOKS
         texts = [output[: terms.OUTPUT].decode(errors="replace") for output in outputs.values()]
         return texts, exit_code, obstacle
 

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, cast
 
-from hookwright.sandbox import machine
+from hookwright.sandbox.native import machine
 from hookwright.sandbox.warm import terms
 
+_PACKAGE = Path(__file__).parents[1]
 _BOOT = "import sys; sys.path.insert(0, sys.argv[2]); from warm.forks import serve; serve()"
 _SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 
@@ -62,7 +63,7 @@ def launch(owned: ExitStack, *, unconfined: bool, low_priority: bool) -> Launche
             "walls": None if unconfined else machine.walls(str(folder), *programs),
         }
         process = subprocess.Popen(
-            [folder / "bin/python3", "-I", "-c", _BOOT, json.dumps(plan), Path(__file__).parent],
+            [folder / "bin/python3", "-I", "-c", _BOOT, json.dumps(plan), _PACKAGE],
             stdin=subprocess.DEVNULL,
             stdout=stdout,
             stderr=stderr,
@@ -105,12 +106,12 @@ def _furnish(folder: Path) -> list[str]:
 
 def _furnish_clock(folder: Path) -> None:
     """What makes bash, `date`, jq and a new `python3` follow a clock that a run sets."""
-    here, clock = Path(__file__).parent, folder / terms.CLOCK
+    clock = folder / terms.CLOCK
     clock.mkdir()
     (clock / "functions").write_text(
         f'_hookwright_program() {{ PATH="{folder}/bin:{_SYSTEM_PATH}" command "$@"; }}\n'
         f'_hookwright_obstacle() {{ echo "{terms.REAL_CLOCK}$1" >&{terms.MISSING_FD}; }}\n'
-        + (here / "clock.bash").read_text("utf-8"),
+        + (_PACKAGE / "clock.bash").read_text("utf-8"),
         "utf-8",
     )
     for name in "date", "jq":  # for callers that do not see bash's functions, such as `env`
@@ -119,7 +120,7 @@ def _furnish_clock(folder: Path) -> None:
         (clock / name).chmod(0o755)
     packages = Path(sysconfig.get_path("purelib", "posix_prefix", {"base": str(folder)}))
     packages.mkdir(parents=True)
-    module = (here / "warm/clock.py").read_text("utf-8")
+    module = (_PACKAGE / "warm/clock.py").read_text("utf-8")
     module += f"import os; shift(int(os.environ['{terms.CLOCK_SHIFT}']) / 1e6)\n"
     (packages / "_set_clock.py").write_text(module, "utf-8")
     at_start = f"import os; '{terms.CLOCK_SHIFT}' in os.environ and __import__('_set_clock')\n"
