@@ -8,13 +8,15 @@ _hookwright_now() {
 
 # Prints what `date -d` must be told, so that "$1" counts from the moved clock.
 _hookwright_date_text() {
-  local text=${1/yesterday/1 day ago} zone=$2 words=${1,,}
-  text=${text/tomorrow/+1 day}
+  local text=$1 zone=$2 words=${1,,}
   local unit='(sec|second|min|minute|hour|day|week|fortnight|month|year)s?'
   local step="now|today|yesterday|tomorrow|([-+]? *[0-9]+|last|next|this)? *$unit( +ago)?"
   local relative="^( *($step))+ *$" absolute='@|[0-9]{4}[-/][0-9]|[0-9]{8}|[ /](19|20)[0-9]{2}( |$)'
   local time_of_day="^( *($step|[0-9]{1,2}:[0-9:]+( *[ap]m)?|utc|z))* *$"
   if [[ $words =~ $relative ]]; then
+    # After a date, the portable engine's `date` takes these only as numbers.
+    text=${words/yesterday/-1 day} && text=${text/tomorrow/+1 day}
+    text=${text/last /-1 } && text=${text/next /+1 }
     _hookwright_program date $zone -d "@$(_hookwright_now)" "+%F %T %z $text"
   elif [[ $words =~ $absolute ]]; then
     echo "$text"

@@ -10,7 +10,7 @@ from hookwright.errors import HookwrightError
 from hookwright.sandbox.native import machine
 from hookwright.sandbox.records import Confinement, EngineName, RunRequest, ScriptRun
 
-_PORTABLE_PACKAGES = ("wasmtime", "componentize_py", "bashkit", "tzdata")
+_PORTABLE_PACKAGES = ("wasmtime", "componentize_py", "bashkit")
 _INSTALL = 'Run `pip install ".[portable]"` in Hookwright\'s folder to add the portable sandbox.'
 
 
