@@ -1,46 +1,175 @@
-"""Edits a hook set's files to say what is running, keeping their comments and layout."""
+"""Edits a hook set's files to say what is running.
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
-from operator import getitem
+It changes only the fields that differ, so comments, side files, modules and placeholders stay.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from hookwright.agent_api.agent import without_nulls
-from hookwright.deploy.differences import events_of
-from hookwright.deploy.records import Change
-from hookwright.spec import edit
-from hookwright.spec.hook_set import read_hook_set
-from hookwright.spec.tree import KeyPath
+from hookwright.agent_api.connection import Body
+from hookwright.deploy.differences import events_of, normalised_hook, paired_hooks
+from hookwright.deploy.parts import parts_touched
+from hookwright.deploy.placeholders import PlaceholderKeeper, Syntax
+from hookwright.deploy.records import Change, key_of
+from hookwright.deploy.switch import switched_on
+from hookwright.deploy.tags import other_tags
+from hookwright.deploy.wanted_set import project_environment
+from hookwright.spec import bundles, edit
+from hookwright.spec.document import Hook, Source
+from hookwright.spec.hook_set import HookSet, is_suite, read_hook_set
+from hookwright.spec.tree import KeyPath, value_at
+from hookwright.spec.values import escape
+from hookwright.suites.references import follow_hooks
 
 
-def adopted(files: Mapping[str, str], changes: Sequence[Change]) -> dict[str, str]:
-    """`changes` lead from the live documents to the files. A missing document is left alone."""
-    result = dict(files)
+def adopted(
+    files: Mapping[str, str], changes: Sequence[Change], environment: str = ""
+) -> dict[str, str]:
+    """`changes` lead from the live documents to the files. Only their `parts` are taken."""
+    adoption = _Adoption(dict(files), environment)
     for change in changes:
-        for path, value in _live_values(change) if change.before else ():
-            documents = read_hook_set(result).documents
-            document = next(d for d in documents if (d.kind, d.name) == (change.kind, change.name))
-            if path in document.side_files and value is not None:
-                result[document.side_files[path]] = value
-            elif value is None:
-                result[document.source.path] = edit.remove(document, path)
+        if change.before and change.after:
+            adoption.take(change)
+    adoption.write_values()
+    return adoption.files
+
+
+class _Adoption:
+    def __init__(self, files: dict[str, str], environment: str) -> None:
+        self.files = files
+        self.hook_set = read_hook_set(files)
+        self.environment_name = project_environment(self.hook_set, environment)
+        self.environment = self._resolved().environment
+        self.keeper = PlaceholderKeeper(self.environment.values if self.environment else {})
+
+    def take(self, change: Change) -> None:
+        keys = [key_of(each.kind, each.name) for each in self._resolved().documents]
+        if change.key not in keys or change.before is None:
+            return  # It was removed from the hook set, and waits to be pruned.
+        index = keys.index(change.key)
+        live = without_nulls(switched_on(change.before))
+        events = set()
+        for difference in change.differences():
+            parts = set(parts_touched(change.kind, difference))
+            path = difference.path
+            if parts and parts.isdisjoint(change.parts):
+                continue
+            if path[0] == "hooks":
+                events.add(str(path[1]))
+            elif path[0] == "tags":
+                self._set(index, path, other_tags(live))
             else:
-                result[document.source.path] = edit.set_value(document, path, value)
-    return result
+                place = path if path[0] == "owner" else ("properties", *path)
+                self._set(index, place, value_at(live, place))
+        for event in sorted(events):
+            self._take_event(index, event, events_of(live).get(event, []), change)
+
+    def write_values(self) -> None:
+        for name, value in self.keeper.edited_values.items():
+            if (project := self.hook_set.project) and self.environment:
+                path = project.written_path(("environments", self.environment.name, "values", name))
+                whole = (0, len(project.text))
+                source = Source(project.path, project.text, [project.root], 0, whole)
+                self._write(project.path, edit.new_text(source, edit.setting(source, path, value)))
+
+    def _take_event(self, index: int, event: str, live: list[Body], change: Change) -> None:
+        path = ("properties", "hooks", event)
+        wanted = events_of(change.after and switched_on(change.after)).get(event, [])
+        pairs = paired_hooks(wanted, live, only_if_alike=True)
+        # For each hook in the file, the place that it has on the target.
+        places = {old: new for old, new in pairs if old is not None}
+        for old, new in places.items():
+            if new is not None:
+                self._take_hook(index, (*path, old), wanted[old], live[new])
+
+        added = sorted(new for old, new in pairs if old is None and new is not None)
+        for count, new in enumerate(added, len(wanted)):
+            hook = escape(live[new])
+            if count:
+                self._edit(index, edit.set_value, (*path, count), hook)
+            else:
+                self._edit(index, edit.set_value, path, [hook])
+        self._rearrange(index, path, [*(places[old] for old in sorted(places)), *added])
+        self._follow_in_suites(f"{change.name}/{event}", places)
+
+    def _rearrange(self, index: int, path: KeyPath, places: list[int | None]) -> None:
+        """Moves each hook, with its comments, to its place. One that has none is removed."""
+        for position in reversed(range(len(places))):
+            if places[position] is None:
+                self._edit(index, edit.remove, (*path, position))
+        order = [place for place in places if place is not None]
+        for place in range(len(order)):
+            for position in reversed(range(place, order.index(place))):
+                self._edit(index, edit.swap_with_next, (*path, position))
+            order.insert(place, order.pop(order.index(place)))
+
+    def _take_hook(self, index: int, path: KeyPath, wanted: Body, live: Body) -> None:
+        ours, theirs = normalised_hook(wanted), normalised_hook(live)
+        for field in theirs | ours:
+            if ours.get(field) != theirs.get(field):
+                self._set(index, (*path, field), live.get(field))
+
+    def _follow_in_suites(self, prefix: str, places: Mapping[int, int | None]) -> None:
+        """Cases name a custom agent's hooks by their position."""
+        moves = {
+            f"{prefix}/{old + 1}": None if new is None else f"{prefix}/{new + 1}"
+            for old, new in places.items()
+            if old != new
+        }
+        for path in filter(is_suite, list(self.files)):
+            self._write(path, follow_hooks(self.files[path], moves))
+
+    def _set(self, index: int, path: KeyPath, live: Any) -> None:
+        document = self.hook_set.documents[index]
+        if live is None:
+            self._edit(index, edit.remove, path)
+            return
+        hook = next((each for each in document.hooks if each.text_path == path), None)
+        if hook and hook.modules:
+            value = self._script_with_modules(hook, live)
+        else:
+            authored = document.envelope | {"properties": document.authored_properties}
+            value = self.keeper.data(value_at(authored, path), live, _syntax(hook, path))
+        side_file = document.side_files.get(path)
+        if side_file and not self._is_shared(side_file):
+            self._write(side_file, value)
+        else:  # Other hooks that use a shared file were not edited, so they must not change.
+            self._edit(index, edit.set_value, path, value)
+
+    def _script_with_modules(self, hook: Hook, live: str) -> str:
+        """Writes each edited module to its file, and returns the author's script."""
+        script, modules = bundles.split(live)
+        texts = {name: module.text for name, module in hook.modules.items()}
+        restored = {
+            name: self.keeper.text(texts[name], text, "python")
+            for name, text in modules.items()
+            if name in texts
+        }
+        edited = {hook.modules[n].path: text for n, text in restored.items() if text != texts[n]}
+        if not modules or modules.keys() - texts.keys() or any(map(self._is_shared, edited)):
+            return self.keeper.text(bundles.bundle(hook.own_text, texts), live, "python")
+        for path, text in edited.items():
+            self._write(path, text)
+        return self.keeper.text(hook.own_text, script, "python")
+
+    def _is_shared(self, path: str) -> bool:
+        return sum(each.other_files.count(path) for each in self.hook_set.documents) > 1
+
+    def _resolved(self) -> HookSet:
+        return self.hook_set.for_environment(self.environment_name)
+
+    def _edit(self, index: int, new_text: Callable[..., str], *arguments: Any) -> None:
+        document = self.hook_set.documents[index]
+        self._write(document.source.path, new_text(document, *arguments))
+
+    def _write(self, path: str, text: str) -> None:
+        if self.files.get(path) != text:
+            self.files[path] = text
+            self.hook_set = read_hook_set(self.files)
 
 
-def _live_values(change: Change) -> Iterator[tuple[KeyPath, Any]]:
-    live = without_nulls(change.before)
-    events, wanted_events = events_of(live), events_of(change.after)
-    found = [each.path for each in change.differences()]
-    # Where hooks came, went or moved, places in the two lists no longer correspond.
-    reshaped = {path[1] for path in found if path[0] == "hooks" and len(path) == 3}
-    reshaped |= {e for e in wanted_events if len(wanted_events[e]) != len(events.get(e, ()))}
-    for event in sorted(map(str, reshaped)):
-        yield ("properties", "hooks", event), events.get(event, [])
-    for path in found:
-        if path[0] in ("tags", "owner"):
-            yield path, live.get(path[0])
-        elif path[0] != "hooks" or path[1] not in reshaped:
-            holder: Any = reduce(getitem, path[:-1], live["properties"] | {"hooks": events})
-            yield ("properties", *path), holder.get(path[-1])
+def _syntax(hook: Hook | None, path: KeyPath) -> Syntax:
+    if hook and hook.is_command:
+        return hook.language
+    return "regex" if path[-1] == "matcher" else "text"

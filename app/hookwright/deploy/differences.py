@@ -1,6 +1,7 @@
 """Compares documents field by field, past the nulls and defaults that the service adds."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -22,6 +23,7 @@ _ALWAYS_COMPARED = ("hooks", "hook", "eventType", "activationMode", *LIST_NAMES)
 _TEXTS = ("prompt", "script", "command", "instructions")
 _EVENT_SPELLINGS = {event.lower(): event for event in EVENTS_BY_NAME}
 _LONGEST_INLINE = 160
+_MUCH_ALIKE = 0.5  # the share of their words that two hooks have in common
 
 
 @dataclass(frozen=True)
@@ -135,30 +137,39 @@ def normalised_hook(hook: Body) -> Body:
     return _plain(hook, HOOK_FIELDS)
 
 
-def paired_hooks(old: list[Body], new: list[Body]) -> list[tuple[int | None, int | None]]:
+def paired_hooks(
+    old: list[Body], new: list[Body], only_if_alike: bool = False
+) -> list[tuple[int | None, int | None]]:
     """Which old hook became which new one, by index. None stands for a hook added or removed.
 
     Equal hooks are paired first, wherever they stand. Each other hook is taken for an edit of the
-    one that it is most like.
+    one that it is most like. With `only_if_alike` it must be much like it, or stand in its place.
     """
     old_left = {index: _words(hook) for index, hook in enumerate(old)}
     new_left = {index: _words(hook) for index, hook in enumerate(new)}
 
+    def shared_words(was: int, now: int) -> float:
+        return len(old_left[was] & new_left[now]) / (len(old_left[was] | new_left[now]) or 1)
+
     def likeness(pair: tuple[int, int]) -> tuple[bool, float, int]:
-        was, now = old_left[pair[0]], new_left[pair[1]]
-        is_equal = normalised_hook(old[pair[0]]) == normalised_hook(new[pair[1]])
-        return is_equal, len(was & now) / len(was | now), -abs(pair[0] - pair[1])
+        was, now = pair
+        is_equal = normalised_hook(old[was]) == normalised_hook(new[now])
+        return is_equal, shared_words(was, now), -abs(was - now)
+
+    def is_alike(was: int, now: int) -> bool:
+        types = {normalised_hook(hook).get("type") for hook in (old[was], new[now])}
+        return len(types) == 1 and (was == now or shared_words(was, now) >= _MUCH_ALIKE)
 
     pairs: list[tuple[int | None, int | None]] = []
     for was, now in sorted(product(old_left, new_left), key=likeness, reverse=True):
-        if was in old_left and now in new_left:
+        if was in old_left and now in new_left and (not only_if_alike or is_alike(was, now)):
             pairs.append((was, now))
             del old_left[was], new_left[now]
     return pairs + [(was, None) for was in old_left] + [(None, now) for now in new_left]
 
 
 def _words(hook: Body) -> set[str]:
-    return set(json.dumps(normalised_hook(hook)).split())
+    return set(re.findall(r"\w+", " ".join(map(str, normalised_hook(hook).values()))))
 
 
 def _keys_set(value: Any) -> Iterator[str]:
