@@ -69,7 +69,9 @@ class Connection:
 
     def signed_in_as(self) -> str:
         """Empty for an emulator, which takes no sign-in."""
-        return ""
+        if is_loopback(self.url):
+            return ""
+        return self.tokens.signed_in_as(self.audience) or ""
 
     def request(
         self, method: str, path: str, body: Any = None, params: Mapping[str, Any] | None = None

@@ -107,12 +107,12 @@ def _drifted_parts(change: Change, history: TargetHistory) -> list[str]:
 def _is_as_left(ownership: Ownership, part: str) -> bool:
     history, place = ownership.history, (ownership.key, part)
     authorship = ownership.of(part)
-    if authorship is Authorship.OURS:
-        return True
+    if authorship is not Authorship.UNKNOWN:  # also for a hotfix that a rollback has put back
+        return authorship is Authorship.OURS
     if place in history.left:
         return history.left[place] == ownership.digests.get(part)
     # Otherwise the part is new to the hook set, or else nothing shows that we left it so.
-    is_absent = authorship is Authorship.UNKNOWN and part not in ownership.digests
+    is_absent = part not in ownership.digests
     return is_absent and bool(ownership.tags or history.was_there.get(ownership.key))
 
 

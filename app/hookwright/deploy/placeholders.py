@@ -117,7 +117,7 @@ class PlaceholderKeeper:
         if lost and unexplained:
             edited = self.text("\n".join(lost), "\n".join(map(str, unexplained)), "text")
             return kept + edited.split("\n")
-        return kept + escape(unexplained)
+        return [*kept, *escape(unexplained)]
 
     def _filled(self, item: Any) -> Any:
         if not isinstance(item, str):

@@ -2,14 +2,14 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from hookwright.agent_api.agent import Agent
 from hookwright.agent_api.client import Client, at_once
 from hookwright.agent_api.connection import Body
 from hookwright.agent_api.errors import AgentError
-from hookwright.deploy.claims import POLICY_CLAIM, claim_title
+from hookwright.deploy.claims import POLICY_CLAIM, claim_name, claim_title
 from hookwright.deploy.drift import claims_with_removed, unmanaged
 from hookwright.deploy.records import (
     Change,
@@ -58,18 +58,29 @@ class Planner:
         client: Client,
         targets: Sequence[PushTarget],
         history: Mapping[str, Sequence[Delivery]] | None = None,
+        accepted: Mapping[str, Collection[str]] | None = None,
         on_planned: Callable[[], None] = lambda: None,
     ) -> list[TargetPlan]:
-        """`history` holds each target's earlier deliveries by its URL, oldest first."""
+        """`history` holds each target's earlier deliveries by its URL, oldest first.
+
+        `accepted` holds the names of its unmanaged hooks that need no warning.
+        """
 
         def plan_one(target: PushTarget) -> TargetPlan:
-            plan = self._plan(client, target, (history or {}).get(target.url, ()))
+            earlier = (history or {}).get(target.url, ())
+            plan = self._plan(client, target, earlier, (accepted or {}).get(target.url, ()))
             on_planned()
             return plan
 
         return at_once(plan_one, targets)
 
-    def _plan(self, client: Client, target: PushTarget, history: Sequence[Delivery]) -> TargetPlan:
+    def _plan(
+        self,
+        client: Client,
+        target: PushTarget,
+        history: Sequence[Delivery],
+        accepted: Collection[str],
+    ) -> TargetPlan:
         resolved = self.wanted_set.resolve(target.environment)
         plan = TargetPlan(
             target=target,
@@ -92,7 +103,7 @@ class Planner:
         if not plan.error:
             plan.objections += _fragments_without_agent(resolved, snapshot)
             self._check_against_tools(agent, resolved, plan)
-            plan.warnings += _weakened_by_others(resolved, snapshot, plan.changes)
+            plan.warnings += _weakened_by_others(resolved, snapshot, plan.changes, accepted)
         return plan
 
     def _changes(
@@ -156,10 +167,11 @@ def _fragments_without_agent(resolved: ResolvedSet, snapshot: Snapshot) -> list[
 
 
 def _weakened_by_others(
-    resolved: ResolvedSet, snapshot: Snapshot, changes: Sequence[Change]
+    resolved: ResolvedSet, snapshot: Snapshot, changes: Sequence[Change], accepted: Collection[str]
 ) -> list[str]:
     others = unmanaged(snapshot, claims_with_removed(resolved, changes))
     return [
         f"The unmanaged {claim_title(claim)} can weaken the guards. {reason}"
         for claim, reason in weakening_hooks(snapshot, others).items()
+        if claim_name(claim) not in accepted
     ]

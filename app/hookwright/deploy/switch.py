@@ -62,6 +62,18 @@ def switches_in(body: Body | None) -> list[Switch]:
             assert_never(kind)
 
 
+def running_hooks(body: Body) -> list[str]:
+    """The ids of the hooks that can be switched off now."""
+    if body["type"] == "GlobalHook":
+        return [] if is_on_demand(body) else [body["name"]]
+    return [
+        f"{body['name']}/{event}/{number}"
+        for event, hooks in events_of(body).items()
+        for number, hook in enumerate(hooks, 1)
+        if not _unpack(hook)
+    ]
+
+
 def switched_on(body: Body) -> Body:
     """The document as it would be with every hook put back."""
     if switch_tags := _switch_tags(body):

@@ -1,6 +1,6 @@
 """Plans switching one hook off or on, with no other change."""
 
-from hookwright.agent_api.agent import Agent
+from hookwright.agent_api.agent import KINDS_WITH_HOOKS, Agent
 from hookwright.agent_api.client import Client
 from hookwright.agent_api.connection import Body
 from hookwright.agent_api.errors import AgentError
@@ -13,6 +13,7 @@ from hookwright.deploy.switch import (
     is_on_demand,
     original_hook,
     placeholder_for,
+    running_hooks,
     switched_on,
     switches_in,
 )
@@ -81,8 +82,7 @@ def _switch_in_custom_agent(agent: Agent, hook_id: str, off: Switch | None) -> t
 
 
 def _no_such_hook(agent: Agent, hook_id: str) -> _CannotSwitchError:
-    ids = [body["name"] for body in agent.documents("GlobalHook")]
-    for body in agent.documents("ExtendedAgent"):
-        for event, hooks in events_of(body).items():
-            ids += [f"{body['name']}/{event}/{number}" for number in range(1, len(hooks) + 1)]
+    bodies = [body for kind in KINDS_WITH_HOOKS for body in agent.documents(kind)]
+    ids = [each for body in bodies for each in running_hooks(body)]
+    ids += [f"{switch.hook} (off)" for body in bodies for switch in switches_in(body)]
     return _CannotSwitchError(f"It has no hook {hook_id}. It has {', '.join(ids) or 'none'}.")
