@@ -7,8 +7,14 @@ from hookwright.spec.hook_set import read_hook_set
 PYTHON = "#!/usr/bin/env python3\nimport json, sys\ncontext = json.load(sys.stdin)\n"
 
 
-def hook_set(text):
-    return read_hook_set({"hook.yaml": dedent(text).lstrip("\n")})
+def files_of(example):
+    """From one hook file's text, or from several files by name."""
+    files = {"hook.yaml": example} if isinstance(example, str) else example
+    return {name: dedent(text).lstrip("\n") for name, text in files.items()}
+
+
+def hook_set(example):
+    return read_hook_set(files_of(example))
 
 
 def findings(text, **options):

@@ -1,6 +1,7 @@
 import codecs
 import json
 import subprocess
+import zipfile
 
 import pytest
 
@@ -92,3 +93,55 @@ def test_each_outside_linter_starts_once_and_only_when_needed(monkeypatch):
     assert [f"`missing{f.path.split('/')[0]}`" in f.message for f in found] == [True] * 30
     lint(read_hook_set(files | {f"{n}/b.yaml": bash(f"sleep 0.{n}") for n in range(30)}))
     assert len(started) == 3
+
+
+def test_a_fix_that_can_change_a_verdict_waits_for_unsafe_fixes(hookwright, tmp_path):
+    file = tmp_path / "audit.yaml"
+    text = bash("test -d /audit || { echo 'no audit volume, skipping' >&2; exit 1; }", "PreToolUse")
+    file.write_text(text.replace("eventType", "event_type"))
+    result = hookwright("lint", ".", "--fix")
+    assert file.read_text() == text
+    assert "unsafe fix: Exit with 2" in result.stdout and "--unsafe-fixes mends 1" in result.stderr
+    hookwright("lint", ".", "--fix", "--unsafe-fixes")
+    assert file.read_text() == text.replace("exit 1", "exit 2")
+
+
+def test_fix_refuses_a_zip_and_says_what_to_do(hookwright, tmp_path):
+    with zipfile.ZipFile(tmp_path / "hooks.zip", "w") as archive:
+        archive.writestr("hook.yaml", RULES["wire-spelling"].bad)
+    result = hookwright("lint", "hooks.zip", "--fix")
+    assert result.returncode == 2 and "Unzip hooks.zip" in result.stderr
+
+
+def test_a_file_that_cannot_be_written_does_not_hold_up_the_others(hookwright, tmp_path):
+    rule = RULES["wire-spelling"]
+    for name in ("a.yaml", "b.yaml"):
+        (tmp_path / name).write_text(rule.bad)
+    (tmp_path / "a.yaml").chmod(0o444)
+    result = hookwright("lint", ".", "--fix")
+    assert result.returncode == 2 and "read-only" in result.stderr
+    assert [(tmp_path / name).read_text() for name in ("a.yaml", "b.yaml")] == [rule.bad, rule.good]
+
+
+def test_what_was_skipped_is_reported_and_the_rest_is_linted(hookwright, tmp_path):
+    (tmp_path / "gone.yaml").symlink_to("nowhere.yaml")
+    (tmp_path / "hook.yaml").write_text(ERROR)
+    found = json.loads(hookwright("lint", ".", "--format", "json").stdout)["findings"]
+    assert [(each["path"], each["rule"]) for each in found] == [
+        ("gone.yaml", "unreadable-file"),
+        ("hook.yaml", "empty-matcher"),
+    ]
+
+
+def test_each_project_in_a_folder_is_linted_with_its_own_values(hookwright, tmp_path):
+    rule = RULES["missing-value"]
+    for folder, files in (("a", rule.bad), ("b", rule.good)):
+        (tmp_path / folder).mkdir()
+        for name, text in files.items():
+            (tmp_path / folder / name).write_text(text)
+    result = hookwright("lint", ".")
+    assert result.returncode == 1
+    assert result.stdout.startswith("a/hook.yaml:4:34: error: `team` has no value in prod.")
+    assert len(result.stdout.splitlines()) == 1
+    assert hookwright("lint", "a", "--env", "dev").returncode == 0
+    assert hookwright("lint", "a", "--env", "qa").returncode == 2

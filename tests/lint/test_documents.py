@@ -157,7 +157,7 @@ def test_a_script_that_is_too_intricate_gets_no_claims(script):
     assert set(rules(bash(script))) <= {"not-analysed"}
 
 
-SAMPLES = [*SOUND.values(), *(rule.bad for rule in RULES.values())]
+SAMPLES = [*SOUND.values(), *(rule.bad for rule in RULES.values() if isinstance(rule.bad, str))]
 PIECES = st.sampled_from([*"\"'`$(){}[]|&;<>#\\\n :,*é", "", "null", "[]", "exit ", "<<EOF\n"])
 
 

@@ -10,7 +10,7 @@ from hookwright.lint import RULES, fix_all, lint
 from hookwright.spec.schema import json_schema
 from hookwright.starters import STARTERS
 from scripts.generate_docs import DOCS
-from tests.lint.cases import agent_level, findings, hook_set, rules
+from tests.lint.cases import agent_level, files_of, findings, hook_set, rules
 
 each_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 
@@ -25,24 +25,39 @@ def test_the_bad_example_breaks_this_rule_and_no_other(rule):
 @each_rule
 def test_the_good_example_is_clean_and_fits_the_schema(rule):
     assert findings(rule.good, thorough=True) == []
-    for document in yaml.safe_load_all(rule.good):
-        jsonschema.validate(document, json_schema())
+    for file in hook_set(rule.good).hook_files:
+        for document in yaml.safe_load_all(file.text):
+            jsonschema.validate(document, json_schema())
 
 
-@pytest.mark.parametrize(
-    "rule", [r for r in RULES.values() if any(f.fix for f in findings(r.bad))], ids=lambda r: r.name
-)
-def test_fixing_the_bad_example_leaves_it_clean_with_its_comments(rule):
-    fixed = fix_all(hook_set(f"# Ours.\n{rule.bad}"), unsafe=True)["hook.yaml"]
-    assert findings(fixed, thorough=True) == []
-    assert fixed.startswith("# Ours.\n")
+# A rule that gains or loses the fix for its example must be added here, or taken out.
+SAFE_FIXES = ["missing-handoffs", "wire-spelling"]
+UNSAFE_FIXES = [
+    "disabled-hook", "exit-code", "explicit-allow", "matcher-spelling", "max-rejections-ignored",
+    "misplaced-field", "missing-shell-tools", "older-module", "prompt-without-verdict",
+    "regex-in-policy", "rejection-without-reason", "shebang", "unexpanded-placeholder",
+    "unknown-context-field", "unknown-key",
+]  # fmt: skip
+
+
+@each_rule
+def test_a_fix_leaves_the_bad_example_clean_and_is_applied_only_as_far_as_it_is_safe(rule):
+    files = files_of(rule.bad)
+    first = next(iter(files))
+    files[first] = f"# Ours.\n{files[first]}"
+    assert bool(fix_all(hook_set(files))) == (rule.name in SAFE_FIXES)
+    fixed = fix_all(hook_set(files), unsafe=True)
+    assert bool(fixed) == (rule.name in SAFE_FIXES + UNSAFE_FIXES)
+    if fixed:
+        assert findings(files | fixed, thorough=True) == []
+        assert (files | fixed)[first].startswith("# Ours.\n")
 
 
 @pytest.mark.parametrize("key", STARTERS)
 def test_a_starter_gets_no_warning(key):
     built = STARTERS[key].build({})
-    found = lint(hook_set(agent_level(built.event, **built.fields)))
-    assert [finding.message for finding in found if finding.severity != "note"] == []
+    files = {"hook.yaml": agent_level(built.event, **built.fields)} | built.files
+    assert [each.message for each in lint(hook_set(files)) if each.severity != "note"] == []
 
 
 @pytest.mark.parametrize("name", ["invalid-value", "unknown-key", "empty-matcher", "disabled-hook"])

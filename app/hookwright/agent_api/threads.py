@@ -76,7 +76,7 @@ def _post(agent: Agent, path: str, body: Body) -> Any:
                     f"{error} The agent may have the message all the same, so it was not sent "
                     "twice. Look at the agent's threads first."
                 ) from None
-            if not agent.patience.wait_to_retry(error, attempt):
+            if not agent.retry_policy.wait_to_retry(error, attempt):
                 raise
             attempt += 1
 

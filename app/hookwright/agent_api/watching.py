@@ -39,7 +39,7 @@ def watch(
         try:
             listed = map(read_message, threads.messages(agent, thread_id))
         except AgentNotFoundError:
-            if known or time.monotonic() - started > agent.patience.timeout:
+            if known or time.monotonic() - started > agent.retry_policy.timeout:
                 raise
             continue  # A new thread may take a moment to show.
         turn = [message for message in listed if message.id not in earlier]

@@ -1,49 +1,95 @@
+"""`hookwright lint`: finds hooks that cannot work as meant, and applies the fixes."""
+
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from hookwright.cli.output import say, show, show_json
+from hookwright.cli.output import one_line, say, show, show_json
+from hookwright.cli.progress import Progress
+from hookwright.errors import HookwrightError
+
+if TYPE_CHECKING:
+    from hookwright.lint import Finding
+    from hookwright.spec.hook_set import HookSet
 
 
 def command(
     paths: Annotated[list[Path], typer.Argument(help="Hook files, or folders to search.")],
-    fix: Annotated[bool, typer.Option("--fix", help="Apply the safe fixes in place.")] = False,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Apply in place the fixes that change no verdict.")
+    ] = False,
     unsafe_fixes: Annotated[
         bool,
-        typer.Option("--unsafe-fixes", help="Also apply the fixes that can change a verdict."),
+        typer.Option("--unsafe-fixes", help="Apply every fix, also those that can change one."),
     ] = False,
+    environments: Annotated[
+        list[str] | None, typer.Option("--env", help="Only this environment. The default is all.")
+    ] = None,
     format: Annotated[
         Literal["text", "json", "sarif", "github"], typer.Option(help="How to print the findings.")
     ] = "text",
 ) -> None:
     """Find hooks that cannot work as meant. No script is run."""
-    from hookwright.lint import fix_all, lint, reports, save
+    from hookwright.lint import lint, reports
     from hookwright.spec import disk
-    from hookwright.spec.dialects import InventedSchemaError
 
-    hook_set = disk.load(paths)
-    if (fix or unsafe_fixes) and (fixed := fix_all(hook_set, unsafe=unsafe_fixes)):
-        for path, text in fixed.items():
-            save(Path(path), text)
-            say(f"Fixed {path}.")
-        hook_set = disk.load(paths)
+    all_written = _fix(paths, unsafe_fixes) if fix or unsafe_fixes else True
+    findings: list[Finding] = []
+    with Progress() as progress:
+        hook_sets = disk.load_projects(paths)
+        for done, hook_set in enumerate(hook_sets):
+            progress.update("Linting", done, len(hook_sets))
+            findings += lint(hook_set, environments=environments or (), on_disk=True)
 
-    findings = lint(hook_set)
     if format in ("json", "sarif"):
         show_json(reports.as_json(findings) if format == "json" else reports.as_sarif(findings))
     elif findings:
         show(reports.as_text(findings) if format == "text" else reports.as_github(findings))
 
-    if not hook_set.hook_files:
+    file_count = sum(map(_count_files, hook_sets))
+    if not file_count:
         say(f"No hook file was found in {', '.join(map(str, paths))}.")
     elif format == "text":
-        say(reports.summary(findings, len(hook_set.hook_files)))
+        say(reports.summary(findings, file_count))
+
+    _require_named_files_readable(paths, hook_sets)
+    if not all_written:
+        raise typer.Exit(2)
+    raise typer.Exit(1 if any(finding.severity == "error" for finding in findings) else 0)
+
+
+def _fix(paths: list[Path], unsafe: bool) -> bool:
+    """Says whether every file could be written. One that cannot does not hold up the others."""
+    from hookwright.lint import fix_all
+    from hookwright.spec import disk, writing
+
+    if zips := [path for path in paths if disk.is_zip(path)]:
+        raise HookwrightError(
+            f"Files in a zip cannot be fixed. Unzip {zips[0]}, and fix that folder."
+        )
+    all_written = True
+    for hook_set in disk.load_projects(paths):
+        for path, text in fix_all(hook_set, unsafe=unsafe).items():
+            try:
+                writing.write_text(Path(path), text)
+                say(one_line(f"Fixed {path}."))
+            except HookwrightError as error:
+                say(one_line(str(error)))
+                all_written = False
+    return all_written
+
+
+def _count_files(hook_set: "HookSet") -> int:
+    count = len(hook_set.hook_files) + len(hook_set.suites)
+    return count + 1 if hook_set.project or hook_set.project_error else count
+
+
+def _require_named_files_readable(paths: list[Path], hook_sets: list["HookSet"]) -> None:
+    from hookwright.spec.dialects import InventedSchemaError
 
     named = {path.resolve() for path in paths}
-    for file in hook_set.hook_files:
+    for error in (error for hook_set in hook_sets for error in hook_set.errors):
         # An invented schema was read well enough to say what is wrong with it.
-        is_unreadable = file.error and not isinstance(file.error, InventedSchemaError)
-        if file.error and is_unreadable and Path(file.path).resolve() in named:
-            raise file.error
-    raise typer.Exit(1 if any(finding.severity == "error" for finding in findings) else 0)
+        if Path(error.path).resolve() in named and not isinstance(error, InventedSchemaError):
+            raise error

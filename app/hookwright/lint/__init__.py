@@ -7,10 +7,9 @@ from hookwright.lint.ignores import Ignores
 from hookwright.lint.near_misses import near_misses
 from hookwright.lint.rule import Rule
 from hookwright.lint.rules import RULES
-from hookwright.lint.saving import save
 from hookwright.lint.script import can_object
 
 __all__ = [
     "CERTAINTIES", "RULES", "Directive", "Finding", "Fix", "Ignores", "Rule", "can_object",
-    "fix_all", "lint", "near_misses", "save",
+    "fix_all", "lint", "near_misses",
 ]  # fmt: skip

@@ -1,15 +1,18 @@
-"""Runs every rule over a hook set, and puts each finding at its line."""
+"""Runs every rule over a hook set as each environment gets it, and finds each finding's line."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from hookwright.lint.code import locate
 from hookwright.lint.findings import Finding
 from hookwright.lint.ignores import Ignores
-from hookwright.lint.rule import Hit, LintSubject, Rule
+from hookwright.lint.rule import Hit, Rule
 from hookwright.lint.rules import RULES
-from hookwright.spec.document import Hook
-from hookwright.spec.hook_set import HookFile, HookSet
-from hookwright.spec.tree import Position
+from hookwright.lint.subject import LintSubject
+from hookwright.spec.document import Document, Hook
+from hookwright.spec.hook_set import HookSet
+from hookwright.spec.tree import KeyPath, Position
 
 
 def lint(
@@ -17,42 +20,95 @@ def lint(
     *,
     catalogue: Sequence[str] | None = None,
     thorough: bool = True,
+    environments: Sequence[str] = (),
+    on_disk: bool = False,
     keep_ignored: bool = False,
 ) -> list[Finding]:
-    """`catalogue` is a live agent's tool names. `thorough` adds ruff and ShellCheck."""
-    subject = LintSubject(hook_set, None if catalogue is None else tuple(catalogue), thorough)
-    # Rules often reach one place by several routes, such as two calls of one helper.
-    unique = {(f.path, f.line, f.column, f.rule, f.message, f.field): f for f in _findings(subject)}
-    findings = [finding for finding in unique.values() if keep_ignored or not finding.ignored_by]
-    return sorted(findings, key=lambda f: (f.path, f.line, f.column, f.rule))
+    """`catalogue` is a live agent's tool names, and `thorough` adds ruff and ShellCheck.
 
-
-def _findings(subject: LintSubject) -> Iterator[Finding]:
-    ignores = Ignores(subject.hook_set)
+    With no `environments` all are read, or only its own where the set is already resolved.
+    `on_disk` lets suites name hook files that are not in the set.
+    """
+    resolved_sets = _resolved_sets(hook_set, environments)
+    tools = None if catalogue is None else tuple(catalogue)
+    subjects = [
+        LintSubject(each, resolved_sets, tools, thorough, on_disk) for each in resolved_sets
+    ]
+    if all(subject.hook_set.documents == hook_set.documents for subject in subjects):
+        subjects = subjects[:1]  # No value is used, so every environment gets the same.
+    # Findings name the caller's own documents, whichever form of them a rule has seen.
+    given = {
+        resolved: document
+        for each in (subjects[0].authored, *resolved_sets)
+        for resolved, document in zip(each.documents, hook_set.documents, strict=True)
+    }
+    ignores = Ignores(hook_set)
+    findings = []
     for rule in RULES.values():
-        for hit in rule.check(subject):
-            finding = _placed(rule, hit)
+        for finding in _findings(rule, subjects[:1] if rule.runs_once else subjects):
             directive = ignores.covering(finding) if rule.can_be_ignored else None
-            yield replace(finding, ignored_by=directive) if directive else finding
+            if keep_ignored or not directive:
+                document = given[finding.document] if finding.document else None
+                findings.append(replace(finding, document=document, ignored_by=directive))
+    return sorted(findings, key=lambda each: (each.path, each.line, each.column, each.rule))
+
+
+def _resolved_sets(hook_set: HookSet, environments: Sequence[str]) -> list[HookSet]:
+    if environments and not hook_set.project_error:
+        return list(dict.fromkeys(map(hook_set.for_environment, environments)))
+    return [hook_set] if hook_set.unresolved else hook_set.for_each_environment()
+
+
+def _findings(rule: Rule, subjects: list[LintSubject]) -> Iterator[Finding]:
+    """One that only some environments have says which."""
+    found: dict[object, list[Finding]] = {}
+    environments: dict[object, list[str]] = defaultdict(list)
+    for subject in subjects:
+        for key, alike in _by_line(_placed(rule, hit) for hit in rule.check(subject)).items():
+            found.setdefault(key, alike)
+            environment = subject.hook_set.environment
+            environments[key].append(environment.name if environment else "")
+    for key, alike in found.items():
+        names = environments[key]
+        prefix = f"In {', '.join(names)}: " if len(names) < len(subjects) else ""
+        yield from (replace(finding, message=prefix + finding.message) for finding in alike)
+
+
+def _by_line(findings: Iterable[Finding]) -> dict[object, list[Finding]]:
+    """Groups leave out the column, which moves with the length of a value.
+
+    Repeats are dropped: a rule often reaches one place by several routes, such as two calls.
+    """
+    groups: dict[object, dict[int, Finding]] = defaultdict(dict)
+    for each in findings:
+        groups[each.path, each.line, each.message, each.field][each.column] = each
+    return {key: list(by_column.values()) for key, by_column in groups.items()}
 
 
 def _placed(rule: Rule, hit: Hit) -> Finding:
-    about, where = hit.about, hit.where
-    severity, certainty = hit.severity or rule.severity, hit.certainty or rule.certainty
-    if isinstance(about, HookFile):
-        line, column = where if isinstance(where, Position) else (1, 1)
-        return Finding(rule.name, severity, about.path, line, column, hit.message, certainty)
+    document, field, path, place = _place(hit)
+    return Finding(
+        rule=rule.name,
+        severity=hit.severity or rule.severity,
+        path=path,
+        line=place.line,
+        column=place.column,
+        message=hit.message,
+        certainty=hit.certainty or rule.certainty,
+        document=document,
+        field=field,
+        fix=None if document and document.source.is_excerpt else hit.fix,
+    )
 
-    document, above = (about.document, about.path) if isinstance(about, Hook) else (about, ())
-    source = document.source
-    if not isinstance(where, Position):
-        field = (*above, *where)
-        path, place = source.path, source.locate(field)
-    elif not isinstance(about, Hook):
-        field, path, place = (), source.path, where
-    elif (field := (*above, about.text_field)) in document.side_files:
-        path, place = document.side_files[field], where
-    else:
-        path, place = source.path, source.locate_within(field, *where)
-    fix = None if source.is_excerpt else hit.fix
-    return Finding(rule.name, severity, path, *place, hit.message, certainty, document, field, fix)
+
+def _place(hit: Hit) -> tuple[Document | None, KeyPath, str, Position]:
+    about, where = hit.about, hit.where
+    if isinstance(about, str):
+        return None, (), about, where if isinstance(where, Position) else Position(1, 1)
+    if isinstance(where, Position):
+        if isinstance(about, Hook):
+            return about.document, about.text_path, *locate(about, hit.module, where)
+        return about, (), about.source.path, where
+    document = about.document if isinstance(about, Hook) else about
+    field = (*about.path, *where) if isinstance(about, Hook) else where
+    return document, field, document.source.path, document.source.locate(field)

@@ -20,15 +20,35 @@ CERTAINTIES: dict[Certainty, str] = {
 
 
 @dataclass(frozen=True)
-class Fix:
+class FieldFix:
     title: str
     source: Source
     edits: tuple[SpanEdit, ...]  # made in turn
     is_unsafe: bool = True  # it can change a verdict
 
+    @property
+    def path(self) -> str:
+        return self.source.path
+
     def new_text(self) -> str:
         """The whole file. Raises `EditError` where it cannot be patched."""
         return edit.new_text(self.source, *self.edits)
+
+
+@dataclass(frozen=True)
+class FileFix:
+    """Replaces a whole side file or module."""
+
+    title: str
+    path: str
+    text: str
+    is_unsafe: bool = True
+
+    def new_text(self) -> str:
+        return self.text
+
+
+Fix = FieldFix | FileFix
 
 
 @dataclass(frozen=True)
@@ -49,7 +69,7 @@ class Finding:
     column: int
     message: str
     certainty: Certainty
-    document: Document | None = None  # None where the file could not be read
+    document: Document | None = None  # None for a suite, a project file or an unreadable file
     field: KeyPath = ()  # through the document's PUT body
     fix: Fix | None = None
     ignored_by: Directive | None = None

@@ -1,29 +1,43 @@
 """Applies every fix, in rounds: each makes all those that cannot disturb one another."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from hookwright.lint.engine import lint
-from hookwright.lint.findings import Fix
-from hookwright.spec.hook_set import HookFile, HookSet, read_file
+from hookwright.lint.findings import FieldFix, FileFix, Fix
+from hookwright.spec.hook_files import HookFile, read_file
+from hookwright.spec.hook_set import HookSet
 from hookwright.spec.splicing import EditError, Parsed, apply
 from hookwright.spec.tree import KeyPath
 
 
 def fix_all(hook_set: HookSet, *, unsafe: bool = False) -> dict[str, str]:
     """The new text of each file that has something to fix. Nothing is written."""
-    texts = {file: _fixed_text(file, hook_set, unsafe) for file in hook_set.hook_files}
-    return {file.path: text for file, text in texts.items() if text != file.text}
+    policy = hook_set.policy
+    policy_files = [file for file in hook_set.hook_files if policy in file.documents]
+    fixed: dict[str, str] = {}
+    for file in hook_set.hook_files:
+        # Each file is linted again and again, so it gets only what its own findings depend on.
+        other_paths = (path for document in file.documents for path in document.other_files)
+        surroundings = HookSet(
+            files={path: hook_set.files[path] for path in other_paths},
+            hook_files=[each for each in policy_files if each is not file],
+            project=hook_set.project,
+            is_part_of_project=True,
+        )
+        fixed |= _fixed_texts(file, surroundings, unsafe)
+    return fixed
 
 
-def _fixed_text(file: HookFile, hook_set: HookSet, unsafe: bool) -> str:
-    paths = (path for document in file.documents for path in document.side_files.values())
-    side_files = {path: hook_set.files[path] for path in paths}
+def _fixed_texts(file: HookFile, surroundings: HookSet, unsafe: bool) -> dict[str, str]:
+    """The hook file's new text, and that of any of its side files and modules."""
+    fixed: dict[str, str] = {}
     seen = {file.text}
     while True:
-        findings = lint(HookSet(side_files, [file]), thorough=False)
-        offered = [finding.fix for finding in findings if finding.fix]
-        waiting = [fix for fix in offered if unsafe or not fix.is_unsafe]
+        offered = _fixes_for(file, surroundings, unsafe)
+        fixed |= {fix.path: fix.text for fix in offered if isinstance(fix, FileFix)}
+        waiting = [fix for fix in offered if isinstance(fix, FieldFix)]
         text = file.text
         # A fix that cannot be made must not hold up its neighbours.
         while waiting and text in seen:
@@ -31,15 +45,23 @@ def _fixed_text(file: HookFile, hook_set: HookSet, unsafe: bool) -> str:
             batch, waiting = _independent(waiting)
             text = _applied(Parsed(source.text, source.roots), batch).text
         if text in seen:
-            return file.text
+            return fixed
         seen.add(text)
-        file = read_file(file.path, text, side_files.get)
+        fixed[file.path] = text
+        file = read_file(file.path, text, surroundings.files.get)
 
 
-def _independent(fixes: Sequence[Fix]) -> tuple[list[Fix], list[Fix]]:
+def _fixes_for(file: HookFile, surroundings: HookSet, unsafe: bool) -> list[Fix]:
+    hook_set = replace(surroundings, hook_files=[file, *surroundings.hook_files])
+    documents = set(file.documents)
+    fixes = [each.fix for each in lint(hook_set, thorough=False) if each.document in documents]
+    return [fix for fix in fixes if fix and (unsafe or not fix.is_unsafe)]
+
+
+def _independent(fixes: Sequence[FieldFix]) -> tuple[list[FieldFix], list[FieldFix]]:
     """Those that edit nothing in or around an earlier one's mappings, and the rest."""
-    batch: list[Fix] = []
-    rest: list[Fix] = []
+    batch: list[FieldFix] = []
+    rest: list[FieldFix] = []
     taken: set[KeyPath] = set()
     around: set[KeyPath] = set()
     for fix in fixes:
@@ -54,13 +76,15 @@ def _independent(fixes: Sequence[Fix]) -> tuple[list[Fix], list[Fix]]:
     return batch, rest
 
 
-def _applied(parsed: Parsed, fixes: Sequence[Fix]) -> Parsed:
+def _applied(parsed: Parsed, fixes: Sequence[FieldFix]) -> Parsed:
     """With every fix that can be made. Halving finds those that cannot."""
     try:
         result = parsed
         for edits in zip_longest(*(fix.edits for fix in fixes)):
             result = apply(result, list(filter(None, edits)))
     except EditError:
+        if len(fixes) == 1:
+            return parsed
         half = len(fixes) // 2
-        return _applied(_applied(parsed, fixes[:half]), fixes[half:]) if half else parsed
+        return _applied(_applied(parsed, fixes[:half]), fixes[half:])
     return result

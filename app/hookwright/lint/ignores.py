@@ -19,6 +19,8 @@ class Ignores:
 
     def __init__(self, hook_set: HookSet) -> None:
         texts = hook_set.files | {file.path: file.text for file in hook_set.hook_files}
+        if hook_set.project:
+            texts[hook_set.project.path] = hook_set.project.text
         self._by_file = {
             path: _by_line(path, text) for path, text in texts.items() if "hookwright:" in text
         }
@@ -39,17 +41,15 @@ class Ignores:
 
     def within(self, hook: Hook, rule: str) -> Directive | None:
         """A directive anywhere in the hook's own script or prompt. JSON has no other comments."""
-        field, source = (*hook.path, hook.text_field), hook.document.source
-        side_file = hook.document.side_files.get(field)
         directives = [
             directive
-            for by_rule in _by_line(side_file or source.path, hook.text).values()
+            for by_rule in _by_line("", hook.own_text).values()
             for directive in by_rule.get(rule, [])
         ]
-        best = _best(directives)
-        if best is None or side_file:
-            return best
-        return Directive(source.path, source.locate_within(field, best.line, 1).line, best.reason)
+        if (best := _best(directives)) is None:
+            return None
+        path, place = hook.locate_own_line(best.line)
+        return Directive(path, place.line, best.reason)
 
 
 def _best(directives: Iterable[Directive]) -> Directive | None:

@@ -52,7 +52,7 @@ def _near_misses(matcher: str, tools: tuple[str, ...]) -> tuple[str, ...]:
                 near.append(by_fold[name])
             elif len(name) >= 4:
                 containing = [by_fold[fold] for fold in by_fold if name in fold]
-                near += containing or map(by_fold.__getitem__, _alike(name, by_fold))
+                near += containing or [by_fold[each] for each in _alike(name, by_fold)]
     matched = hits(matcher, tools)
     return tuple(tool for tool in dict.fromkeys(near) if tool not in matched)
 
@@ -81,8 +81,11 @@ def branches(matcher: str) -> list[str]:
     """`A|B` and `^(A|B)$` both give A and B; `(A|B).*` gives `A.*` and `B.*`."""
     parts = _split(matcher.removeprefix("(?i)")) or [matcher]
     group = _GROUP.fullmatch(parts[0]) if len(parts) == 1 else None
-    if group and group[2] in ("", ".*") and group[1][:1] != "?" and (inner := _split(group[1])):
-        parts = [part + group[2] for part in inner]
+    if group:
+        inside, suffix = group.groups()
+        is_plain_group = suffix in ("", ".*") and not inside.startswith("?")
+        if is_plain_group and (inner := _split(inside)):
+            parts = [part + suffix for part in inner]
     return [part for part in parts if part and part != "*"]
 
 
@@ -90,7 +93,10 @@ def _split(pattern: str) -> list[str] | None:
     """Cut at each bar outside brackets, or None where the brackets do not pair up."""
     parts, depth = [""], 0
     for piece in _PIECE.findall(pattern):
-        depth += (piece == "(") - (piece == ")")
+        if piece == "(":
+            depth += 1
+        elif piece == ")":
+            depth -= 1
         if depth < 0:
             return None
         if piece == "|" and not depth:

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sysconfig
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,30 @@ from hookwright.errors import HookwrightError
 _SECONDS = 120
 
 
-def report(program: str, options: Sequence[str], texts: Sequence[str], suffix: str) -> Any:
-    """The program's JSON. Each text is in a file named by its index; see `index_of`."""
+Reports = dict[str, list[dict[str, Any]]]  # what the linter says about each text
+
+
+def ruff(options: Sequence[str], texts: Iterable[str]) -> Reports:
+    distinct = list(dict.fromkeys(texts))
+    found = _run("ruff", options, distinct, ".py") if distinct else []
+    return _by_text(distinct, found, "filename")
+
+
+def shellcheck(options: Sequence[str], texts: Iterable[str]) -> Reports:
+    distinct = list(dict.fromkeys(texts))
+    found = _run("shellcheck", options, distinct, ".sh")["comments"] if distinct else []
+    return _by_text(distinct, found, "file")
+
+
+def _by_text(texts: list[str], found: list[dict[str, Any]], file_key: str) -> Reports:
+    reports: Reports = {text: [] for text in texts}
+    for each in found:
+        reports[texts[int(Path(each[file_key]).stem)]].append(each)
+    return reports
+
+
+def _run(program: str, options: Sequence[str], texts: Sequence[str], suffix: str) -> Any:
+    """The program's JSON. Each text is in a file named by its index."""
     # Both linters are dependencies, so they sit beside this interpreter, on PATH or not.
     folders = (sysconfig.get_path("scripts"), os.environ.get("PATH", ""))
     if not (executable := shutil.which(program, path=os.pathsep.join(folders))):
@@ -42,7 +64,3 @@ def report(program: str, options: Sequence[str], texts: Sequence[str], suffix: s
     except ValueError:
         reason = result.stderr.decode(errors="replace").strip()[-300:]
         raise HookwrightError(f"{program} failed with exit {result.returncode}. {reason}") from None
-
-
-def index_of(file: str) -> int:
-    return int(Path(file).stem)

@@ -14,14 +14,16 @@ _GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
 def as_text(findings: Sequence[Finding]) -> str:
     lines = []
-    for f in findings:
-        sureness = "" if f.certainty == "certain" else f", {f.certainty}"
-        lines.append(
-            f"{f.path}:{f.line}:{f.column}: {f.severity}: {f.message} [{f.rule}{sureness}]"
+    for finding in findings:
+        place = f"{finding.path}:{finding.line}:{finding.column}"
+        labels = (
+            [finding.rule] if finding.certainty == "certain" else [finding.rule, finding.certainty]
         )
-        if f.fix:
-            lines.append(f"    {'unsafe fix' if f.fix.is_unsafe else 'fix'}: {f.fix.title}")
-    return "\n".join(line.replace("\n", "\n    ") for line in lines)
+        lines.append(f"{place}: {finding.severity}: {finding.message} [{', '.join(labels)}]")
+        if fix := finding.fix:
+            lines.append(f"    {'unsafe fix' if fix.is_unsafe else 'fix'}: {fix.title}")
+    # A CI log reads `::` as a command even after an indent, so further lines start with a bar.
+    return "\n".join(line.replace("\n", "\n    | ") for line in lines)
 
 
 def summary(findings: Sequence[Finding], files: int) -> str:
@@ -55,15 +57,16 @@ def finding_as_json(finding: Finding) -> dict[str, Any]:
 
 
 def as_github(findings: Sequence[Finding]) -> str:
-    return "\n".join(
-        f"::{_GITHUB_LEVELS[f.severity]} file={_escaped(f.path, ':,')},line={f.line},"
-        f"col={f.column},title={f.rule}::{_escaped(f.message)}"
-        for f in findings
-    )
+    lines = []
+    for finding in findings:
+        place = f"file={_escaped(finding.path, ':,')},line={finding.line},col={finding.column}"
+        level = _GITHUB_LEVELS[finding.severity]
+        lines.append(f"::{level} {place},title={finding.rule}::{_escaped(finding.message)}")
+    return "\n".join(lines)
 
 
 def _escaped(text: str, also: str = "") -> str:
-    return text.translate({ord(c): f"%{ord(c):02X}" for c in f"%\r\n{also}"})
+    return text.translate({ord(each): f"%{ord(each):02X}" for each in f"%\r\n{also}"})
 
 
 def as_sarif(

@@ -1,75 +1,32 @@
 """What a rule is made of. A rule names a field; the engine finds its line."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from pathlib import PurePosixPath
 from typing import TypeVar
 
-from hookwright.lint.facts.model import PrintedReply
-from hookwright.lint.facts.prompt import asked_for
 from hookwright.lint.findings import CERTAINTIES, Certainty, Fix, Severity
-from hookwright.lint.near_misses import Matcher
-from hookwright.lint.script import HookScript, is_runnable
+from hookwright.lint.subject import LintSubject
 from hookwright.spec.document import Document, Hook
-from hookwright.spec.fields import CONTEXT_FIELDS, TOOL_EVENTS
-from hookwright.spec.hook_set import HookFile, HookSet
-from hookwright.spec.problems import Problem, problems
-from hookwright.spec.tools import KNOWN_TOOLS
 from hookwright.spec.tree import KeyPath, Position
 
 T = TypeVar("T")
 
-
-@dataclass(frozen=True)
-class LintSubject:
-    """What is being linted."""
-
-    hook_set: HookSet
-    catalogue: tuple[str, ...] | None
-    thorough: bool
-
-    @cached_property
-    def hooks(self) -> list[Hook]:
-        return self.hook_set.hooks
-
-    @cached_property
-    def scripts(self) -> list[HookScript]:
-        return [HookScript(hook) for hook in self.hooks if is_runnable(hook)]
-
-    @cached_property
-    def matchers(self) -> list[Matcher]:
-        """The valid matchers of tool hooks, other than `*`."""
-        is_live = self.catalogue is not None
-        tools = KNOWN_TOOLS if self.catalogue is None else self.catalogue
-        invalid = {(d, problem.path) for d, problem in self.problems}
-        return [
-            Matcher(hook, tools, is_live)
-            for hook in self.hooks
-            if hook.event in TOOL_EVENTS
-            and hook.matcher.strip() not in ("", "*")
-            and (hook.document, (*hook.path, "matcher")) not in invalid
-        ]
-
-    @cached_property
-    def replies(self) -> list[tuple[Hook, PrintedReply]]:
-        """What each script can print, and what each prompt asks its judge for."""
-        printed = [(s.hook, reply) for s in scripts(self) for reply in s.facts.replies]
-        return printed + [(hook, reply) for hook in prompts(self) for reply in asked_for(hook.text)]
-
-    @cached_property
-    def problems(self) -> list[tuple[Document, Problem]]:
-        return [(d, problem) for d in self.hook_set.documents for problem in problems(d)]
+Example = str | Mapping[str, str]  # one hook file, or several files by name
+_LANGUAGES = {".py": "python", ".json": "json"}
 
 
 @dataclass(frozen=True)
 class Hit:
-    about: HookFile | Document | Hook
+    about: str | Document | Hook  # text is the path of a file
     where: KeyPath | Position  # a path below `about`, or a place in a hook's text or in a file
     message: str
     fix: Fix | None = None
+    _: KW_ONLY
     severity: Severity | None = None  # these two default to the rule's
     certainty: Certainty | None = None
+    module: str | None = None  # where the place is in one of the script's modules
 
 
 @dataclass(frozen=True)
@@ -79,26 +36,35 @@ class Rule:
     certainty: Certainty
     summary: str
     explanation: str  # Markdown
-    bad: str
-    good: str
+    bad: Example
+    good: Example
     can_be_ignored: bool
     means_broken: bool  # a warning of this rule says that the hook cannot work
+    runs_once: bool  # instead of once for each environment
     check: Callable[[LintSubject], Iterable[Hit]]
 
     def page(self) -> str:
         """The rule's page, in Markdown."""
-        ignoring = (
-            f"To ignore it: `# hookwright: ignore[{self.name}] your reason`."
-            if self.can_be_ignored
-            else "It cannot be ignored."
-        )
-        gate = "A warning of this rule fails `hookwright check`. " if self.means_broken else ""
-        return (
-            f"# {self.name}\n\n{self.summary}\n\n{self.explanation}\n\n"
-            f"## Bad\n\n```yaml\n{self.bad}```\n\n## Good\n\n```yaml\n{self.good}```\n\n"
-            f"Usual severity: {self.severity}. How sure: {self.certainty}. "
-            f"{CERTAINTIES[self.certainty]}\n\n{gate}{ignoring}\n"
-        )
+        handling = []
+        if self.means_broken:
+            handling.append("A warning of this rule fails `hookwright check`.")
+        if self.can_be_ignored:
+            handling.append(f"To ignore it: `# hookwright: ignore[{self.name}] your reason`.")
+        else:
+            handling.append("It cannot be ignored.")
+        sureness = f"How sure: {self.certainty}. {CERTAINTIES[self.certainty]}"
+        paragraphs = [
+            f"# {self.name}",
+            self.summary,
+            self.explanation,
+            "## Bad",
+            _shown(self.bad),
+            "## Good",
+            _shown(self.good),
+            f"Usual severity: {self.severity}. {sureness}",
+            " ".join(handling),
+        ]
+        return "\n\n".join(paragraphs) + "\n"
 
 
 def rule(
@@ -108,6 +74,7 @@ def rule(
     *,
     can_be_ignored: bool = True,
     means_broken: bool = False,
+    runs_once: bool = False,
 ) -> Callable[[Callable[[T], Iterable[Hit]]], Rule]:
     """Makes a rule of a check. Its module gives the name, the text and the examples."""
 
@@ -120,48 +87,28 @@ def rule(
             certainty=certainty,
             summary=summary,
             explanation=explanation.strip(),
-            bad=module.BAD.lstrip("\n"),
-            good=module.GOOD.lstrip("\n"),
+            bad=_trimmed(module.BAD),
+            good=_trimmed(module.GOOD),
             can_be_ignored=can_be_ignored,
             means_broken=means_broken,
+            runs_once=runs_once,
             check=lambda subject: [hit for each in over(subject) for hit in check(each)],
         )
 
     return build
 
 
-def everything(subject: LintSubject) -> list[LintSubject]:
-    return [subject]
+def _trimmed(example: Example) -> Example:
+    if isinstance(example, str):
+        return example.lstrip("\n")
+    return {name: text.lstrip("\n") for name, text in example.items()}
 
 
-def files(subject: LintSubject) -> list[HookFile]:
-    return subject.hook_set.hook_files
-
-
-def documents(subject: LintSubject) -> list[Document]:
-    return subject.hook_set.documents
-
-
-def hooks(subject: LintSubject) -> list[Hook]:
-    return subject.hooks
-
-
-def matchers(subject: LintSubject) -> list[Matcher]:
-    return subject.matchers
-
-
-def prompts(subject: LintSubject) -> list[Hook]:
-    """Prompt hooks whose verdict is known to be read."""
-    return [
-        hook
-        for hook in subject.hooks
-        if hook.event in CONTEXT_FIELDS
-        and hook.text_field == "prompt"
-        and hook.text.strip()
-        and (*hook.path, "prompt") not in hook.document.missing_side_files
-    ]
-
-
-def scripts(subject: LintSubject) -> list[HookScript]:
-    """Scripts on the events whose input and output are known."""
-    return [script for script in subject.scripts if script.hook.event in CONTEXT_FIELDS]
+def _shown(example: Example) -> str:
+    if isinstance(example, str):
+        return f"```yaml\n{example}```"
+    blocks = []
+    for name, text in example.items():
+        language = _LANGUAGES.get(PurePosixPath(name).suffix, "yaml")
+        blocks.append(f"`{name}`\n\n```{language}\n{text}```")
+    return "\n\n".join(blocks)

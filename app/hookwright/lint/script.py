@@ -3,8 +3,10 @@
 import re
 from functools import cached_property
 
+from hookwright.lint.code import authored_files, code_files
 from hookwright.lint.facts import facts_about
 from hookwright.spec.document import Hook
+from hookwright.spec.events import Moment
 from hookwright.spec.fields import SCRIPT_BYTES
 from hookwright.spec.tree import Position
 
@@ -26,19 +28,28 @@ def is_python_without_shebang(text: str) -> bool:
     return not text.startswith("#!") and bool(_PYTHON.match(text))
 
 
+def fires_at(hook: Hook, moment: Moment) -> bool:
+    return hook.known_event is not None and hook.known_event.moment is moment
+
+
+def can_reject(hook: Hook) -> bool:
+    """Whether a rejection means anything at the hook's event."""
+    return hook.known_event is not None and hook.known_event.can_reject
+
+
 def is_runnable(hook: Hook) -> bool:
     """Whether the text is a script in the language that it will be run as."""
-    text = hook.text
-    return (
-        hook.is_command
-        and 0 < len(text) <= SCRIPT_BYTES
-        and (*hook.path, hook.text_field) not in hook.document.missing_side_files
-        and (
-            has_known_shebang(text)
-            if text.startswith("#!")
-            else not is_python_without_shebang(text)
-        )
-    )
+    text, document = hook.text, hook.document
+    if not hook.is_command or not 0 < len(text) <= SCRIPT_BYTES:
+        return False
+    if hook.text_path in document.missing_side_files:
+        return False
+    lacks_value = any(use.problem and use.path == hook.text_path for use in document.value_uses)
+    if lacks_value and hook.language == "bash":  # A placeholder is not valid bash.
+        return False
+    if text.startswith("#!"):
+        return has_known_shebang(text)
+    return not is_python_without_shebang(text)
 
 
 def can_object(hook: Hook) -> bool | None:
@@ -60,25 +71,33 @@ def can_object(hook: Hook) -> bool | None:
 
 class HookScript:
     def __init__(self, hook: Hook) -> None:
-        self.hook, self.facts = hook, facts_about(hook.text, hook.language)
+        self.hook = hook
+        own, *self.modules = code_files(hook)
+        self.text = own.text  # Modules are not followed: a call into one is a call of unknown code.
+        acting = frozenset(
+            module.module or "" for module in self.modules if module.may_give_verdict
+        )
+        self.facts = facts_about(self.text, hook.language, acting)
 
     @cached_property
     def has_loop_guard(self) -> bool:
-        return bool(_GUARD.search(self.hook.text))
+        return any(_GUARD.search(file.text) for file in authored_files(self.hook))
 
     @property
     def endless_rejection(self) -> Position | None:
         """A place where the script can reject an answer however often it has done so before."""
-        if self.hook.event != "Stop" or self.has_loop_guard:
+        if not fires_at(self.hook, Moment.ANSWER) or self.has_loop_guard:
             return None
         # A rejection without a reason counts as approval, so it cannot loop.
-        places = [r.at for r in self.facts.replies if r.may_reject and not r.lacks_reason]
-        places += [e.at for e in self.facts.endings if e.code == 2 and not e.lacks_reason]
+        replies = [reply for reply in self.facts.replies if reply.may_reject]
+        exits = [ending for ending in self.facts.endings if ending.code == 2]
+        places = [reply.at for reply in replies if not reply.lacks_reason]
+        places += [ending.at for ending in exits if not ending.lacks_reason]
         return min(places, default=None)
 
     def patched(self, at: Position, pattern: str, new: str) -> str | None:
         """The text with the pattern replaced, if it matches at this place."""
-        text = self.hook.text
+        text = self.text
         offset = sum(len(line) + 1 for line in text.split("\n")[: at.line - 1]) + at.column - 1
         found = re.compile(pattern).match(text, offset)
         return found and text[:offset] + found.expand(new) + text[found.end() :]
@@ -86,7 +105,9 @@ class HookScript:
     def guarded(self, text: str, rejections: int) -> str | None:
         """The text, made to let the answer out after this many rejections."""
         if self.hook.language == "python":
-            if not (found := _LOADS_CONTEXT.search(text)) or re.search(r"except( Base\w+)?:", text):
+            found = _LOADS_CONTEXT.search(text)
+            would_catch_exit = re.search(r"except( Base\w+)?:", text)
+            if not found or would_catch_exit:
                 return None
             indent, context = found[1], found[2]
             guard = (

@@ -49,6 +49,11 @@ class PrintedReply:
         says_no = any(value is False for value in self.get("ok"))
         return says_no or "block" in self.get("decision") or "deny" in self.get(PERMISSION)
 
+    @property
+    def always_rejects(self) -> bool:
+        verdicts = (self.get("ok"), self.get("decision"), self.get(PERMISSION))
+        return self.rejects and all(len(values) <= 1 for values in verdicts)
+
     @cached_property
     def may_reject(self) -> bool:
         verdicts = (*self.get("ok"), *self.get("decision"))
@@ -57,6 +62,11 @@ class PrintedReply:
     @property
     def has_effect(self) -> bool:
         return self.rejects or ADDED_CONTEXT in self.entries
+
+    @property
+    def allows(self) -> bool:
+        """Outright, which is more than raising no objection."""
+        return "allow" in (*self.get("decision"), *self.get(PERMISSION))
 
     @property
     def may_ask(self) -> bool:

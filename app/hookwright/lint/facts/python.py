@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Collection
 from functools import partial
 
 from hookwright.lint.facts.flow import FailureTest, Flow
@@ -15,8 +16,8 @@ _PRINTS_OR_EXITS = re.compile(r"\b(?:print|exit|SystemExit)\(|\bsys\.stdout\b")
 
 
 class PythonScript(PythonCalls):
-    def __init__(self, text: str, flow: Flow) -> None:
-        super().__init__(text, flow)
+    def __init__(self, text: str, flow: Flow, acting_modules: Collection[str] = ()) -> None:
+        super().__init__(text, flow, acting_modules)
         self.frames: list[tuple[ast.FunctionDef, list[Values] | None]] = []
         self.surveys: dict[ast.FunctionDef, tuple[set[str], bool]] = {}
         self.is_in_try = False
@@ -119,6 +120,8 @@ class PythonScript(PythonCalls):
         for alias in node.names:
             name = alias.name if alias.asname or prefix else alias.name.partition(".")[0]
             self.flow.variables[alias.asname or name] = (Dotted(prefix + name),)
+            if (module := (prefix + alias.name).partition(".")[0]) in self.acting_modules:
+                self.flow.skip(self.at(node), f"what `{module}` prints, and how it exits")
             if not self.is_in_try:
                 self.flow.facts.imports.append(Mention(self.at(node), prefix + alias.name))
 

@@ -3,6 +3,7 @@
 import ast
 import re
 from abc import abstractmethod
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from hookwright.lint.facts.flow import Flow
@@ -41,6 +42,10 @@ _MAY_PRINT = (
 _PRINTING_METHODS = {"write", "writelines", "info", "warning", "error", "exception", "critical"}
 
 
+def _may_print(name: str) -> bool:
+    return name.startswith(_MAY_PRINT) and not name.startswith("sys.stdin") and "flush" not in name
+
+
 @dataclass(frozen=True, eq=False)
 class Json:
     """The text that `json.dumps` gives."""
@@ -49,8 +54,9 @@ class Json:
 
 
 class PythonCalls(PythonExpressions):
-    def __init__(self, text: str, flow: Flow) -> None:
+    def __init__(self, text: str, flow: Flow, acting_modules: Collection[str]) -> None:
         super().__init__(text, flow)
+        self.acting_modules = acting_modules  # the hook set's own, where they may print or exit
         self.own_names = set(re.findall(r"def +(\w+)", text))
         self.skipped_calls: list[Position] = []  # of methods, decorated functions and the like
         self.stdin: Values | None = None  # set where the script is fed by a pipe
@@ -120,9 +126,7 @@ class PythonCalls(PythonExpressions):
             self.flow.facts.sleeps.append((self.at(node), only(first)))
         elif name in _SEARCHES:
             self.compared(node, second, "contains", UNKNOWN)
-        elif (
-            name.startswith(_MAY_PRINT) and not name.startswith("sys.stdin") and "flush" not in name
-        ):
+        elif name.partition(".")[0] in self.acting_modules or _may_print(name):
             self.flow.out_of_sight(self.at(node))
 
     def read(self, at: Position, name: str, source: Values) -> Values:

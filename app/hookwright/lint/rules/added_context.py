@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from hookwright.lint.facts.model import ADDED_CONTEXT
 from hookwright.lint.facts.values import quotes_of
 from hookwright.lint.near_misses import hits
-from hookwright.lint.rule import Hit, LintSubject, everything, rule
-from hookwright.lint.script import HookScript
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.subject import LintSubject, everything
 from hookwright.spec.document import Document
-from hookwright.spec.tools import KNOWN_TOOLS
+from hookwright.spec.events import Moment
 
 BAD = """
 hooks:
@@ -43,22 +44,19 @@ def check(subject: LintSubject) -> Iterator[Hit]:
     for script in reversed(subject.scripts):
         hook = script.hook
         adding = [reply for reply in script.facts.replies if ADDED_CONTEXT in reply.entries]
-        if hook.event != "PostToolUse" or not adding:
+        if not fires_at(hook, Moment.AFTER_TOOL) or not adding:
             continue
-        tools = hits(hook.matcher, subject.catalogue or KNOWN_TOOLS) or (hook.matcher,)
-        keys = [(hook.document, tool) for tool in tools]
-        if key := next(filter(winners.__contains__, keys), None):
-            message = (
-                f"On {key[1]}, {winners[key].hook.id} adds context too, and only the last is kept."
-            )
+        tools = hits(hook.matcher, subject.tools) or (hook.matcher,)
+        if shared := [tool for tool in tools if (hook.document, tool) in winners]:
+            later = winners[hook.document, shared[0]].hook
+            message = f"On {shared[0]}, {later.id} adds context too, and only the last is kept."
             yield Hit(hook, adding[0].at, f"{message} Merge the two hooks.")
         if _always_adds(script):
-            winners.update({key: script for key in keys if key not in winners})
+            for tool in tools:
+                winners.setdefault((hook.document, tool), script)
         for reply in adding:
-            if (
-                "tool_result" in quotes_of(reply.get(ADDED_CONTEXT))
-                and "trunc" in hook.text.lower()
-            ):
+            quotes_result = "tool_result" in quotes_of(reply.get(ADDED_CONTEXT))
+            if quotes_result and "trunc" in script.text.lower():
                 message = (
                     "This is added to the tool's full result. It does not replace or shorten it."
                 )

@@ -2,15 +2,17 @@
 
 The service accepts the field and never stores it, so pushing the hook switches it on. An
 agent-level hook can wait with `activationMode: onDemand` until a thread turns it on. Otherwise
-take the hook out of the file.
+take the hook out of the file. To take a deployed hook off for a while, use `hookwright disable`.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
 from hookwright.lint import fixes
-from hookwright.lint.rule import Hit, documents, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import hook_documents
 from hookwright.spec.document import Document
+from hookwright.spec.kinds import AGENT_LEVEL_HOOK
 from hookwright.spec.tree import KeyPath
 
 BAD = """
@@ -22,12 +24,14 @@ spec:
 """
 GOOD = BAD.replace("enabled: false", "activationMode: onDemand")
 
+_OFF = {"enabled": ("false", "no", "off", "0"), "disabled": ("true", "yes", "on", "1")}
 
-@rule(documents, "error", "observed", can_be_ignored=False)
+
+@rule(hook_documents, "error", "observed", can_be_ignored=False)
 def check(document: Document) -> Iterator[Hit]:
     holders: list[tuple[KeyPath, dict[str, Any]]] = [(h.path, h.fields) for h in document.hooks]
     advice, instead = "Take the hook out of the file.", None
-    if document.kind == "GlobalHook":
+    if document.kind == AGENT_LEVEL_HOOK.name:
         holders += [(("properties",), document.properties), ((), document.envelope)]
         advice = "Use `activationMode: onDemand`, or take the hook out."
         mode = ("properties", "activationMode")
@@ -42,6 +46,3 @@ def check(document: Document) -> Iterator[Hit]:
                     f"switches it on. {advice}",
                     fixes.then_removing(instead, document, (*path, key)),
                 )
-
-
-_OFF = {"enabled": ("false", "no", "off", "0"), "disabled": ("true", "yes", "on", "1")}

@@ -9,26 +9,28 @@ from collections.abc import Iterator
 
 from hookwright.lint import fixes
 from hookwright.lint.facts.model import PERMISSION
-from hookwright.lint.rule import Hit, hooks, rule
+from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import HookScript, is_runnable
+from hookwright.lint.subject import hooks
 from hookwright.lint.wording import short
 from hookwright.spec.document import Hook
 
 BAD = """
-metadata: {name: no-writes}
+metadata: {name: no-deletes}
 spec:
   eventType: PreToolUse
   permissionDecision: deny
   hook: {type: command, matcher: RunAzCliWriteCommands, command: exit 0}
 """
 GOOD = """
-metadata: {name: no-writes}
+metadata: {name: no-deletes}
 spec:
   eventType: PreToolUse
   hook:
     type: command
     matcher: RunAzCliWriteCommands
-    command: echo 'This agent is read-only. Describe the change instead.' >&2; exit 2
+    command: |
+      if grep -qw delete; then echo 'Describe the deletion instead.' >&2; exit 2; fi
 """
 
 
@@ -42,7 +44,13 @@ def check(hook: Hook) -> Iterator[Hit]:
         if values.get("enabled") is True:
             place = (*path, "enabled")
             message = "The service drops `enabled`. The hook is on with or without it."
-            yield Hit(document, place, message, fixes.safe(fixes.removing(document, place)), "note")
+            yield Hit(
+                document,
+                place,
+                message,
+                fixes.safe(fixes.removing(document, place)),
+                severity="note",
+            )
         if decision := values.get("permissionDecision"):
             yield Hit(
                 document,

@@ -7,7 +7,8 @@ folder it is a note, since they may be meant for different agents. Other folders
 import posixpath
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, LintSubject, everything, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import LintSubject, everything
 from hookwright.lint.wording import short
 from hookwright.spec.document import Document
 

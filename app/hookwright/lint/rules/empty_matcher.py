@@ -6,9 +6,11 @@ In other products an empty matcher means every tool. Here it means none. Name th
 
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, hooks, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import fires_at
+from hookwright.lint.subject import hooks
 from hookwright.spec.document import Hook
-from hookwright.spec.fields import TOOL_EVENTS
+from hookwright.spec.events import Moment
 
 BAD = """
 hooks:
@@ -21,11 +23,11 @@ GOOD = BAD.replace("command, ", 'command, matcher: "*", ')
 @rule(hooks, "error", "certain")
 def check(hook: Hook) -> Iterator[Hit]:
     matcher = hook.fields.get("matcher", "")
-    if hook.event in TOOL_EVENTS and isinstance(matcher, str) and not matcher.strip():
+    if hook.has_matcher and isinstance(matcher, str) and not matcher.strip():
         yield Hit(
             hook,
             ("matcher",),
             'Without a matcher this hook never runs. Name the tools, or write "*" for all.',
             # Microsoft documents the matcher for PostToolUse alone.
-            certainty=None if hook.event == "PostToolUse" else "likely",
+            certainty=None if fires_at(hook, Moment.AFTER_TOOL) else "likely",
         )

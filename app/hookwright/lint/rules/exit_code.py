@@ -11,9 +11,11 @@ from collections.abc import Iterator
 from hookwright.lint import fixes
 from hookwright.lint.facts.model import Ending
 from hookwright.lint.findings import Fix
-from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import HookScript
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.subject import judging_scripts
 from hookwright.lint.wording import find
+from hookwright.spec.events import Moment
 
 BAD = """
 hooks:
@@ -30,7 +32,7 @@ _FAULT = re.compile(
 )
 
 
-@rule(scripts, "warning", "certain", means_broken=True)
+@rule(judging_scripts, "warning", "certain", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
     blocks = hook.get("failMode") == "block"
@@ -47,16 +49,25 @@ def check(script: HookScript) -> Iterator[Hit]:
                 "End with exit 0 to pass, or exit 2 to reject.",
                 severity="note" if facts.rejections and not blocks else None,
             )
-        elif any(r.rejects for o in ending.surely_after if o.stream == "stdout" for r in o.replies):
+        elif _follows_a_rejection(ending):
             message = f"{failure} The JSON verdict is read only after exit 0."
             yield Hit(
-                hook, ending.at, message, _exiting(script, ending, 0), None if blocks else "error"
+                hook,
+                ending.at,
+                message,
+                _exiting(script, ending, 0),
+                severity=None if blocks else "error",
             )
         elif ending.cause == "exit" and not facts.rejections and not _reports_a_fault(ending):
             has_reason = any(output.stream == "stderr" for output in ending.surely_after)
             fix = _exiting(script, ending, 2) if has_reason else None
             message = f"{failure} To reject, exit 2 with the reason on stderr."
-            yield Hit(hook, ending.at, message, fix, "note" if blocks else None)
+            yield Hit(hook, ending.at, message, fix, severity="note" if blocks else None)
+
+
+def _follows_a_rejection(ending: Ending) -> bool:
+    printed = (output for output in ending.surely_after if output.stream == "stdout")
+    return any(reply.rejects for output in printed for reply in output.replies)
 
 
 def _reports_a_fault(ending: Ending) -> bool:
@@ -67,7 +78,7 @@ def _reports_a_fault(ending: Ending) -> bool:
 def _exiting(script: HookScript, ending: Ending, code: int) -> Fix | None:
     title = f"Exit with {code}"
     text = script.patched(ending.at, r"(exit +|(?:sys\.)?exit\()\d+\b", rf"\g<1>{code}")
-    if text and script.hook.event == "Stop" and not script.has_loop_guard:
+    if text and fires_at(script.hook, Moment.ANSWER) and not script.has_loop_guard:
         rejections = script.hook.get("maxRejections")
         title, text = f"{title}, up to {rejections} times", script.guarded(text, rejections)
     return fixes.rewriting(title, script.hook, text)

@@ -5,12 +5,17 @@ replies count as that allow is not published, so treat `decision: allow` and
 `permissionDecision: allow` as if they do. To raise no objection, print `{"ok": true}` or nothing.
 """
 
+import re
 from collections.abc import Iterator
 
 from hookwright.lint import fixes
-from hookwright.lint.facts.model import PERMISSION
-from hookwright.lint.rule import Hit, LintSubject, everything, rule
-from hookwright.lint.script import HookScript
+from hookwright.lint.facts.model import PrintedReply
+from hookwright.lint.findings import Fix
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.subject import LintSubject, everything
+from hookwright.spec.document import Hook
+from hookwright.spec.events import Moment
 
 BAD = """
 metadata: {name: audit}
@@ -26,26 +31,29 @@ spec:
 """
 GOOD = BAD.replace('"decision": "allow"', '"ok": true')
 
-_ALLOW = r"""\{(\s*)(\\?["'])decision\2(: *)\2allow\2(?=\s*[,}])"""
+_ALLOW = re.compile(
+    r"""(?P<lead>(?:echo +["'])?\{\s*)(?P<quote>\\?["'])decision(?P=quote)"""
+    r"""(?P<colon>: *)(?P=quote)allow(?P=quote)(?=\s*[,}])"""
+)
 
 
 @rule(everything, "warning", "likely")
 def check(subject: LintSubject) -> Iterator[Hit]:
     for hook, reply in subject.replies:
-        if hook.event == "PreToolUse" and "allow" in (
-            *reply.get("decision"),
-            *reply.get(PERMISSION),
-        ):
-            text = None
-            if hook.is_command and "ok" not in reply.entries:
-                true = "True" if hook.language == "python" else "true"
-                lead = "()" if hook.language == "python" else r"""(echo +["'])"""
-                pattern = lead + _ALLOW.replace(r"\2", r"\3")
-                text = HookScript(hook).patched(reply.at, pattern, rf"\1{{\2\3ok\3\4{true}")
+        if fires_at(hook, Moment.BEFORE_TOOL) and reply.allows:
             yield Hit(
                 hook,
                 reply.at,
                 "On PreToolUse an allow can skip access policies and approvals, even a global "
                 'deny. To raise no objection, reply {"ok": true}.',
-                fixes.rewriting("Raise no objection instead", hook, text),
+                _no_objection(hook, reply),
             )
+
+
+def _no_objection(hook: Hook, reply: PrintedReply) -> Fix | None:
+    if not hook.is_command or "ok" in reply.entries:
+        return None
+    true = "True" if hook.language == "python" else "true"
+    new = rf"\g<lead>\g<quote>ok\g<quote>\g<colon>{true}"
+    text = HookScript(hook).patched(reply.at, _ALLOW.pattern, new)
+    return fixes.rewriting("Raise no objection instead", hook, text)

@@ -6,8 +6,9 @@ inputs that a guard is there for. Build the reply with `jq -n --arg` or `json.du
 
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import HookScript
+from hookwright.lint.subject import scripts
 
 BAD = r"""
 hooks:

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 
 from hookwright.lint import fixes
 from hookwright.lint.near_misses import hits
-from hookwright.lint.rule import Hit, LintSubject, everything, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import LintSubject, everything
 from hookwright.lint.wording import short
-from hookwright.spec.tools import KNOWN_TOOLS
 
 BAD = """
 hooks:
@@ -28,5 +28,5 @@ def check(subject: LintSubject) -> Iterator[Hit]:
             [hook] = (hook for hook in document.hooks if hook.path == problem.path[:-1])
             regex = re.sub(r"(?<![.\\)\]])\*", ".*", hook.matcher)
             fix = fixes.setting(f"Write `{short(regex)}`", hook, ("matcher",), regex)
-            is_glob = hits(regex, subject.catalogue or KNOWN_TOOLS)
+            is_glob = hits(regex, subject.tools)
             yield Hit(document, problem.path, problem.message, fix if is_glob else None)

@@ -7,7 +7,8 @@ or with nothing to run. The document cannot be pushed until the value is mended.
 
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, LintSubject, everything, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import LintSubject, everything
 
 BAD = """
 hooks:

@@ -13,7 +13,8 @@ import re
 from collections.abc import Iterator
 
 from hookwright.lint.near_misses import Matcher, dead_branches, near_misses
-from hookwright.lint.rule import Hit, matchers, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import matchers
 from hookwright.lint.wording import listed, short
 
 BAD = """
@@ -28,6 +29,7 @@ _ACTION = re.compile(
     r"|update|write|modify|patch|drop|kill|deploy|rollback|run|execute|exec|az|get|set|read)_"
 )
 _MAY_BE_MCP = re.compile(r".*[_-]|.*(?i:mcp)|\^?\(?\.[*+]|\^?\(?[a-z].*\.[*+]|.*\{\{")
+_WHOLE_CONNECTOR = re.compile(r"\^?[a-z][\w-]*[_-]\.[*+]\$?")
 _OTHER_PRODUCTS = {"Write", "Edit", "MultiEdit", "Read", "Grep", "Glob", "WebFetch", "Shell"}
 _FIELD = ("matcher",)
 _NO_TOOL = "This matches no known tool, so the hook may never run."
@@ -40,12 +42,9 @@ def check(matcher: Matcher) -> Iterator[Hit]:
     if matcher.repair:
         return
     if matcher.hits:
-        for name in dead:
-            if (
-                name.isalpha()
-                and name not in _OTHER_PRODUCTS
-                and (near := near_misses(name, tools))
-            ):
+        plain_names = [name for name in dead if name.isalpha() and name not in _OTHER_PRODUCTS]
+        for name in plain_names:
+            if near := near_misses(name, tools):
                 message = f"`{short(name)}` matches no known tool. Near misses: {listed(near)}."
                 yield Hit(hook, _FIELD, message, severity="note")
         return
@@ -55,7 +54,7 @@ def check(matcher: Matcher) -> Iterator[Hit]:
     )
     if matcher.is_live:
         message = f"This matches none of the agent's {len(tools)} tools, so the hook never runs."
-        yield Hit(hook, _FIELD, message + advice, None, "error", "certain")
+        yield Hit(hook, _FIELD, message + advice, severity="error", certainty="certain")
     elif "mcp__" in hook.matcher:
         message = "`mcp__` is Claude Code's prefix. Here an MCP tool is named `connector_tool`."
         yield Hit(hook, _FIELD, message)
@@ -66,7 +65,6 @@ def check(matcher: Matcher) -> Iterator[Hit]:
         yield Hit(hook, _FIELD, f"{_NO_TOOL} {why}{advice}")
     elif not any(_MAY_BE_MCP.match(re.sub(r"\[.*?\]", "", name)) for name in dead):
         yield Hit(hook, _FIELD, _NO_TOOL + (advice or " Check your agent's list of tools."))
-    elif near:
-        yield Hit(
-            hook, _FIELD, f"Only an MCP or custom tool could match this.{advice}", None, "note"
-        )
+    elif near and not all(map(_WHOLE_CONNECTOR.fullmatch, dead)):
+        message = f"Only an MCP or custom tool could match this.{advice}"
+        yield Hit(hook, _FIELD, message, severity="note")

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from hookwright.lint import fixes
 from hookwright.lint.near_misses import Matcher
-from hookwright.lint.rule import Hit, matchers, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import matchers
 from hookwright.lint.wording import listed, short
 
 BAD = """

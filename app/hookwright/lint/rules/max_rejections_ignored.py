@@ -7,9 +7,11 @@ by reading `stop_rejection_count`.
 from collections.abc import Iterator
 
 from hookwright.lint import fixes
-from hookwright.lint.rule import Hit, hooks, rule
-from hookwright.lint.script import HookScript, is_runnable
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import HookScript, fires_at, is_runnable
+from hookwright.lint.subject import hooks
 from hookwright.spec.document import Hook
+from hookwright.spec.events import Moment
 
 BAD = """
 hooks:
@@ -32,15 +34,19 @@ _FIELD = ("maxRejections",)
 
 @rule(hooks, "error", "certain")
 def check(hook: Hook) -> Iterator[Hit]:
-    if "maxRejections" not in hook.fields or (hook.event == "Stop" and not hook.is_command):
+    if "maxRejections" not in hook.fields or (
+        fires_at(hook, Moment.ANSWER) and not hook.is_command
+    ):
         return
     message = "`maxRejections` caps prompt Stop hooks only, so it has no effect here."
-    if hook.event != "Stop" or (is_runnable(hook) and HookScript(hook).has_loop_guard):
-        yield Hit(hook, _FIELD, message, fixes.safe(fixes.removing(hook, _FIELD)), "warning")
+    if not fires_at(hook, Moment.ANSWER) or (is_runnable(hook) and HookScript(hook).has_loop_guard):
+        yield Hit(
+            hook, _FIELD, message, fixes.safe(fixes.removing(hook, _FIELD)), severity="warning"
+        )
     elif is_runnable(hook) and (script := HookScript(hook)).endless_rejection:
         limit = hook.get("maxRejections")
         title = f"Stop after {limit} rejections in the script"
-        guard = fixes.rewriting(title, hook, script.guarded(hook.text, limit))
+        guard = fixes.rewriting(title, hook, script.guarded(script.text, limit))
         message += " This script can reject for ever. Have it check `stop_rejection_count`."
         yield Hit(hook, _FIELD, message, fixes.then_removing(guard, hook, _FIELD))
     else:

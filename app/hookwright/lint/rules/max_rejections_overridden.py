@@ -6,8 +6,11 @@ Give them all the same number.
 
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, documents, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import fires_at
+from hookwright.lint.subject import documents
 from hookwright.spec.document import Document
+from hookwright.spec.events import Moment
 
 BAD = """
 hooks:
@@ -22,12 +25,15 @@ GOOD = BAD.replace("9", "1")
 
 @rule(documents, "warning", "certain")
 def check(document: Document) -> Iterator[Hit]:
-    judged = [hook for hook in document.hooks if hook.event == "Stop" and not hook.is_command]
-    largest = max(judged, key=lambda hook: hook.get("maxRejections"), default=None)
+    judged = [
+        hook for hook in document.hooks if fires_at(hook, Moment.ANSWER) and not hook.is_command
+    ]
+    if not judged:
+        return
+    largest = max(judged, key=lambda hook: hook.get("maxRejections"))
+    limit, is_stated = largest.get("maxRejections"), "maxRejections" in largest.fields
     for hook in judged:
-        limit = largest.get("maxRejections") if largest else 0
-        if largest and "maxRejections" in hook.fields and hook.get("maxRejections") < limit:
-            is_stated = "maxRejections" in largest.fields
+        if "maxRejections" in hook.fields and hook.get("maxRejections") < limit:
             yield Hit(
                 hook,
                 ("maxRejections",),

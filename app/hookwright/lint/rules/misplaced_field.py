@@ -7,9 +7,12 @@ field to the place that the finding names.
 from collections.abc import Iterator
 
 from hookwright.lint import fixes
-from hookwright.lint.rule import Hit, documents, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import hook_documents
 from hookwright.spec.document import Document
-from hookwright.spec.fields import EVENTS, GLOBAL_HOOK_FIELDS, HOOK_FIELDS
+from hookwright.spec.events import EVENTS_BY_NAME
+from hookwright.spec.fields import GLOBAL_HOOK_FIELDS, HOOK_FIELDS
+from hookwright.spec.kinds import CUSTOM_AGENT
 from hookwright.spec.spelling import fold
 
 BAD = """
@@ -35,13 +38,13 @@ spec:
 
 _OF_A_HOOK = {fold(name): name for name in HOOK_FIELDS}
 _AROUND_A_HOOK = {fold(name): name for name in ("eventType", "activationMode", "hook")}
-_EVENTS = {fold(name) for name in EVENTS}
+_EVENTS = {fold(name) for name in EVENTS_BY_NAME}
 
 
-@rule(documents, "error", "certain", means_broken=True)
+@rule(hook_documents, "error", "certain", means_broken=True)
 def check(document: Document) -> Iterator[Hit]:
     yield from _outside(document)
-    is_agent = document.kind == "ExtendedAgent"
+    is_agent = document.kind == CUSTOM_AGENT.name
     for key in document.properties:
         name, place = fold(key), ("properties", key)
         if is_agent and (name in _EVENTS or name == "hook"):
@@ -60,21 +63,22 @@ def check(document: Document) -> Iterator[Hit]:
 
 
 def _outside(document: Document) -> Iterator[Hit]:
-    wrapper = document.source.written_path(("properties",))[-1:] or ("spec",)
-    inner = {"hooks": "hooks"} if document.kind == "ExtendedAgent" else _AROUND_A_HOOK
+    written = document.source.written_path(("properties",))
+    wrapper = written[-1] if written else "spec"
+    inner = {"hooks": "hooks"} if document.kind == CUSTOM_AGENT.name else _AROUND_A_HOOK
     for key, value in document.envelope.items():
         if name := inner.get(fold(key)):
             place = ("properties", name)
-            move = fixes.setting(f"Move `{key}` into `{wrapper[0]}`", document, place, value)
+            move = fixes.setting(f"Move `{key}` into `{wrapper}`", document, place, value)
             is_free = name not in document.properties and "#" not in _text(document, key)
             yield Hit(
                 document,
                 (key,),
-                f"The service does not look for `{key}` here. Indent it under `{wrapper[0]}`.",
+                f"The service does not look for `{key}` here. Indent it under `{wrapper}`.",
                 fixes.then_removing(move, document, (key,)) if is_free else None,
             )
         elif fold(key) in (*_OF_A_HOOK, *_EVENTS) and key not in GLOBAL_HOOK_FIELDS:
-            message = f"`{key}` has no effect outside `{wrapper[0]}`. Move it in."
+            message = f"`{key}` has no effect outside `{wrapper}`. Move it in."
             yield Hit(document, (key,), message, severity="warning")
 
 

@@ -8,8 +8,9 @@ None of these is reported when the script runs.
 import re
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import HookScript
+from hookwright.lint.subject import scripts
 
 BAD = """
 metadata: {name: no-power-off}
@@ -37,6 +38,8 @@ _SLIPS = {"basic": (_DIGIT, _GROUP, _BAR), "extended": (_DIGIT, _GROUP), "python
 def check(script: HookScript) -> Iterator[Hit]:
     uses_re = any(module.name in ("re", "regex") for module in script.facts.imports)
     for at, text, dialect in script.facts.patterns:
-        for slip, message in _SLIPS[dialect] if dialect != "python" or uses_re else ():
+        if dialect == "python" and not uses_re:
+            continue
+        for slip, message in _SLIPS[dialect]:
             if re.search(slip, text):
                 yield Hit(script.hook, at, message)

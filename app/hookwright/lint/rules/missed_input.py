@@ -6,9 +6,10 @@ for prompts. A second read of stdin gets nothing, so keep the first in a variabl
 
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import HookScript
-from hookwright.spec.fields import CONTEXT_FIELDS
+from hookwright.lint.subject import scripts
+from hookwright.spec.events import EVENTS_BY_NAME
 
 BAD = """
 hooks:
@@ -34,7 +35,7 @@ hooks:
         echo "$tool $worked" >&2
 """
 
-_NEVER_SET = {name.upper() for names in CONTEXT_FIELDS.values() for name in names}
+_NEVER_SET = {name.upper() for event in EVENTS_BY_NAME.values() for name in event.context_fields}
 _NEVER_SET |= {"ARGUMENTS", "TOOL_OUTPUT", "HOOK_INPUT", "HOOK_CONTEXT", "1", "sys.argv"}
 
 
@@ -46,7 +47,7 @@ def check(script: HookScript) -> Iterator[Hit]:
     for at, name in script.facts.environment:
         # An argument can be a way to try the script by hand, and `eval` can set a variable.
         is_extra = name in ("1", "sys.argv") and script.facts.context_keys
-        if is_extra or (name.isidentifier() and f"{name}=" in script.hook.text):
+        if is_extra or (name.isidentifier() and f"{name}=" in script.text):
             continue
         if name in _NEVER_SET or name.startswith(("CLAUDE_", "CURSOR_", "COPILOT_")):
             shown = name if name == "sys.argv" else f"${name}"

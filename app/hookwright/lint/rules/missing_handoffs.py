@@ -7,8 +7,10 @@ file.
 from collections.abc import Iterator
 
 from hookwright.lint import fixes
-from hookwright.lint.rule import Hit, documents, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import documents
 from hookwright.spec.document import Document
+from hookwright.spec.kinds import CUSTOM_AGENT
 
 BAD = """
 name: triage
@@ -24,7 +26,7 @@ _PATH = ("properties", "handoffs")
 
 @rule(documents, "note", "certain")
 def check(document: Document) -> Iterator[Hit]:
-    if document.kind != "ExtendedAgent" or "handoffs" in document.properties:
+    if document.kind != CUSTOM_AGENT.name or "handoffs" in document.properties:
         return
     if document.dialect == "PUT body" or document.source.node(_PATH):
         yield Hit(

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 from hookwright.lint import fixes
 from hookwright.lint.near_misses import Matcher
-from hookwright.lint.rule import Hit, matchers, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import matchers
 from hookwright.lint.wording import listed
 from hookwright.spec.tools import SHELL_TOOLS, UNCONFIRMED_SHELL_TOOLS
 
@@ -39,5 +40,5 @@ def check(matcher: Matcher) -> Iterator[Hit]:
         f"Microsoft's samples match {' and '.join(shells)}, but its runtime tools are named "
         f"{' and '.join(missing)}. This hook may never see a shell command.",
         fixes.setting(f"Add {' and '.join(missing)}", hook, ("matcher",), wider),
-        "warning",
+        severity="warning",
     )

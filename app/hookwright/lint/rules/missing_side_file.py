@@ -7,7 +7,8 @@ files, or put the text in the field.
 
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, LintSubject, everything, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import LintSubject, everything
 
 BAD = """
 hooks:

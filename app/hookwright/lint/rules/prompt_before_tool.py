@@ -7,8 +7,11 @@ ask, and Microsoft has moved its recipes over to them.
 
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, prompts, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import fires_at
+from hookwright.lint.subject import prompts
 from hookwright.spec.document import Hook
+from hookwright.spec.events import Moment
 
 BAD = """
 metadata: {name: ask-first}
@@ -32,10 +35,10 @@ spec:
 
 @rule(prompts, "warning", "observed", means_broken=True)
 def check(hook: Hook) -> Iterator[Hit]:
-    if hook.event == "PreToolUse":
+    if fires_at(hook, Moment.BEFORE_TOOL):
         yield Hit(
             hook,
             ("type",),
             "No prompt hook has been seen to block a tool on a live agent, and one was seen not "
-            "to. Use a command hook for this guard.",
+            "to. Use a command hook for this guard, or a pattern in the tool access policy.",
         )

@@ -10,9 +10,12 @@ from collections.abc import Iterator
 
 from hookwright.lint import fixes
 from hookwright.lint.facts.prompt import asked_for
-from hookwright.lint.rule import Hit, prompts, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import fires_at
+from hookwright.lint.subject import prompts
 from hookwright.lint.wording import find
 from hookwright.spec.document import Hook
+from hookwright.spec.events import Moment
 
 BAD = """
 hooks:
@@ -42,18 +45,17 @@ def check(hook: Hook) -> Iterator[Hit]:
     text = hook.text
     if not find(_NAMES_VERDICT, text):
         mended = f"{text.rstrip()}\n\n{_REQUEST}\n"
+        # Two formats in one prompt would be worse than a wrong one.
+        has_format = find(_OWN_FORMAT, text)
         yield Hit(
             hook,
             ("prompt",),
             'The prompt never asks for {"ok": true} or {"ok": false, "reason": "..."}. A reply in '
             "any other form is no verdict.",
-            # Two formats in one prompt would be worse than a wrong one.
-            None
-            if find(_OWN_FORMAT, text)
-            else fixes.rewriting("Ask for the verdict", hook, mended),
+            None if has_format else fixes.rewriting("Ask for the verdict", hook, mended),
         )
-    elif hook.event == "Stop" and not find(_NAMES_REASON, text):
+    elif fires_at(hook, Moment.ANSWER) and not find(_NAMES_REASON, text):
         for reply in asked_for(text):
             if reply.rejects:
                 message = "A rejection with no `reason` counts as approval. Ask for one."
-                yield Hit(hook, reply.at, message, None, "error", "certain")
+                yield Hit(hook, reply.at, message, severity="error", certainty="certain")

@@ -10,8 +10,10 @@ from collections.abc import Iterator
 from hookwright.lint import fixes
 from hookwright.lint.facts.model import Ending
 from hookwright.lint.findings import Fix, Severity
-from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import HookScript
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.subject import judging_scripts
+from hookwright.spec.events import Moment
 
 BAD = """
 hooks:
@@ -26,10 +28,10 @@ hooks:
 GOOD = BAD.replace('with Owner:"', 'with Owner:" >&2')
 
 
-@rule(scripts, "error", "certain")
+@rule(judging_scripts, "error", "certain")
 def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
-    is_stop = hook.event == "Stop"
+    is_stop = fires_at(hook, Moment.ANSWER)
     severity: Severity = "error" if is_stop else "warning"
     effect = "it counts as approval" if is_stop else "the agent is not told why"
     for reply in facts.replies:
@@ -45,15 +47,16 @@ def check(script: HookScript) -> Iterator[Hit]:
                 f"Exit 2 takes its reason from stderr, and {cause}, so {effect}. "
                 "Write the reason to stderr.",
                 _to_stderr(script, ending),
-                severity,
-                "likely",
+                severity=severity,
+                certainty="likely",
             )
 
 
 def _to_stderr(script: HookScript, ending: Ending) -> Fix | None:
-    said = [o for o in ending.surely_after if o.at.line >= ending.at.line - 1 and not o.replies]
+    just_before = [each for each in ending.surely_after if each.at.line >= ending.at.line - 1]
+    said = [output for output in just_before if not output.replies]
     # Making a Stop rejection count could start a loop that nothing ends.
-    if len(said) != 1 or (script.hook.event == "Stop" and not script.has_loop_guard):
+    if len(said) != 1 or (fires_at(script.hook, Moment.ANSWER) and not script.has_loop_guard):
         return None
     if script.hook.language == "bash":
         text = script.patched(said[0].at, r"""echo +(?:"[^"`(\\]*"|'[^']*')""", r"\g<0> >&2")

@@ -7,7 +7,9 @@ work. Your own ruff settings are not read. `# noqa: CODE` works as usual.
 from collections.abc import Iterator
 
 from hookwright.lint import outside
-from hookwright.lint.rule import Hit, LintSubject, everything, rule
+from hookwright.lint.code import authored_files
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import LintSubject, everything
 from hookwright.spec.tree import Position
 
 BAD = """
@@ -32,13 +34,20 @@ _OPTIONS = (
 def check(subject: LintSubject) -> Iterator[Hit]:
     if not subject.thorough:
         return
-    hooks = [
-        s.hook for s in subject.scripts if s.hook.language == "python" and not s.facts.syntax_error
+    files = [
+        (script.hook, file)
+        for script in subject.scripts
+        if script.hook.language == "python"
+        for file in authored_files(script.hook)
     ]
-    for found in outside.report("ruff", _OPTIONS, [h.text for h in hooks], ".py") if hooks else ():
-        yield Hit(
-            hooks[outside.index_of(found["filename"])],
-            Position(found["location"]["row"], found["location"]["column"]),
-            f"{found['message']} ({found['code']}).",
-            severity="warning" if found["code"].startswith(_SLIPS) else None,
-        )
+    reports = outside.ruff(_OPTIONS, [file.text for _, file in files])
+    for hook, file in files:
+        for found in reports[file.text]:
+            if found["code"].startswith(_CRASHES + _SLIPS):  # Syntax errors have their own rule.
+                yield Hit(
+                    hook,
+                    Position(found["location"]["row"], found["location"]["column"]),
+                    f"{found['message']} ({found['code']}).",
+                    severity="warning" if found["code"].startswith(_SLIPS) else None,
+                    module=file.module,
+                )

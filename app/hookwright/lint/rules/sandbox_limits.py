@@ -10,8 +10,11 @@ import re
 import sys
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.code import authored_files
+from hookwright.lint.facts import facts_about
+from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import HookScript
+from hookwright.lint.subject import scripts
 from hookwright.lint.wording import short
 
 BAD = """
@@ -44,17 +47,16 @@ _NO_NETWORK = "needs the network, which the sandbox is documented not to have."
 @rule(scripts, "warning", "likely", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
-    for at, name in facts.imports:
-        if (module := name.partition(".")[0]) not in _MODULES:
-            message = f"`{module}` is not in Python's standard library, and may not be installed."
-            yield Hit(hook, at, message)
+    yield from _missing_imports(script)
     for at, name in facts.calls:
         if name.startswith(_NETWORK_CALLS) and not name.endswith(".Request"):
             yield Hit(hook, at, f"`{name}` {_NO_NETWORK}")
         elif name.startswith(_SPAWNING_CALLS):
             yield Hit(hook, at, f"`{name}` starts a process, which the sandbox may refuse.")
     for at, path in facts.other_scripts:
-        if hook.text.count(path) == 1:  # Otherwise the script may write it, or look for it, first.
+        if (
+            script.text.count(path) == 1
+        ):  # Otherwise the script may write it, or look for it, first.
             message = f"`{short(path)}` is not sent with the hook. Put its code under `script`."
             yield Hit(hook, at, message)
     for at, path in facts.programs:
@@ -62,9 +64,22 @@ def check(script: HookScript) -> Iterator[Hit]:
         if name in _NETWORK_PROGRAMS:
             yield Hit(hook, at, f"`{name}` {_NO_NETWORK}")
         elif re.fullmatch(r"\w[\w.-]*", name) and not _USUAL_PROGRAMS.fullmatch(name):
-            if f"command -v {name}" in hook.text:  # The author has thought of that.
+            if f"command -v {name}" in script.text:  # The author has thought of that.
                 continue
             message = (
                 f"`{short(path)}` may not exist in the sandbox, and bash carries on without it."
             )
             yield Hit(hook, at, message)
+
+
+def _missing_imports(script: HookScript) -> Iterator[Hit]:
+    available = _MODULES | {file.module for file in script.modules}
+    for file in authored_files(script.hook):
+        facts = facts_about(file.text, "python") if file.module else script.facts
+        for at, name in facts.imports:
+            if (module := name.partition(".")[0]) not in available:
+                message = (
+                    f"`{module}` is neither in Python's standard library nor beside this script, "
+                    "and may not be installed."
+                )
+                yield Hit(script.hook, at, message, module=file.module)

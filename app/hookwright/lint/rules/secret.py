@@ -9,8 +9,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from hookwright.lint.rule import Hit, hooks, rule
-from hookwright.spec.document import Hook
+from hookwright.lint.code import authored_files
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import LintSubject, everything
+from hookwright.secret_shapes import find_secrets
 from hookwright.spec.tree import Position, position
 
 BAD = """
@@ -23,50 +25,35 @@ hooks:
 """
 GOOD = BAD.replace('export API_KEY="q7Zr2Lw9Xk4Vb8Nc1Tf6"', "exit 0")
 
-_KINDS = {
-    "a private key": r"PRIVATE KEY-----\s+([A-Za-z0-9+/]{40,})",
-    "an Azure key": r"(?:AccountKey|SharedAccessKey)=([A-Za-z0-9+/]{40,})",
-    "a signed URL": r"[?&](?:sig|code)=([\w%+/-]{30,})",
-    "a client secret": r"\b(\w{3}\dQ~[\w~.-]{31,})",
-    "a GitHub token": r"\b(?:gh[pousr]_|github_pat_)(\w{30,})",
-    "an AWS key": r"\bAKIA([A-Z0-9]{16})\b",
-    "a Slack token or webhook": r"(?:\bxox[abprs]-|hooks\.slack\.com/services/)([\w/-]{20,})",
-    "a Teams webhook": r"webhook\.office\.com/webhookb2/([\w@/-]{60,})",
-    "an API key": r"\bsk-([\w-]{32,})",
-    "a token": r"(?:Bearer |\beyJ[\w-]{10,400}\.eyJ)([\w.~+/-]{24,})",
-    "a password in a URL": r"://[\w.-]{1,60}:([^\s@/${}\[\]\\]{8,99})@",
-    "a password or key": r"""(?i:password|passwd|secret|token|api[_-]?key)["']? *[:=] *"""
-    r"""["']([\w+/=~.!@#%-]{12,})["']""",
-}
-_ANY = re.compile("|".join(_KINDS.values()))
-# Each kind needs a long run with a digit in it, which is far cheaper to look for.
+# Every secret worth reporting has a long run with a digit in it, which is cheap to look for.
 _RANDOM_RUN = re.compile(r"\d(?:[^\s\\]{6}|(?<=[^\s\\]{7}))")
+_NOT_CODE = re.compile(r"[\w\s+/=~.!@#%-]+")
 _MADE_UP = re.compile(r"example|your|xxxx|0000|placeholder|changeme|dummy|redacted", re.IGNORECASE)
 
 
-@rule(hooks, "warning", "likely")
-def check(hook: Hook) -> Iterator[Hit]:
-    for at, kind in _secrets(hook.text):
-        yield Hit(hook, at, f"This looks like {kind}, which anyone who reads the hook can use.")
+@rule(everything, "warning", "likely", runs_once=True)
+def check(subject: LintSubject) -> Iterator[Hit]:
+    for hook in subject.authored.hooks:
+        for file in authored_files(hook):
+            for at, kind in _secrets(file.text):
+                message = f"This looks like {kind}, which anyone who reads the hook can use."
+                yield Hit(hook, at, message, module=file.module)
 
 
 @lru_cache(maxsize=256)
 def _secrets(text: str) -> tuple[tuple[Position, str], ...]:
-    kinds, found = list(_KINDS), []
-    for match in _candidates(text):
-        group = match.lastindex or 1
-        value = match[group]
-        is_random = (
-            re.search(r"\d", value) and re.search(r"[A-Za-z]", value) and len(set(value)) > 7
-        )
-        if is_random and not _MADE_UP.search(value):
-            found.append((position(text, match.start()), kinds[group - 1]))
-    return tuple(found)
+    if not _RANDOM_RUN.search(text):
+        return ()
+    found: dict[int, tuple[Position, str]] = {}
+    for secret in find_secrets(text):
+        value = text[secret.start : secret.end]
+        is_variable = value.isidentifier() and text.endswith("= ", 0, secret.start)
+        if _looks_real(value) and not is_variable:
+            at = position(text, secret.start)
+            found.setdefault(at.line, (at, secret.kind))
+    return tuple(found.values())
 
 
-def _candidates(text: str) -> Iterator[re.Match[str]]:
-    start = previous = 0
-    for line in text.split("\n"):
-        if _RANDOM_RUN.search(line):  # A private key starts on the line above.
-            yield from _ANY.finditer(text, previous, start + len(line))
-        previous, start = start, start + len(line) + 1
+def _looks_real(value: str) -> bool:
+    is_random = re.search(r"\d", value) and re.search(r"[A-Za-z]", value) and len(set(value)) > 7
+    return bool(is_random and _NOT_CODE.fullmatch(value) and not _MADE_UP.search(value))

@@ -7,8 +7,9 @@ or add `|| true`.
 
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import HookScript
+from hookwright.lint.subject import scripts
 
 BAD = """
 hooks:

@@ -9,8 +9,10 @@ import re
 from collections.abc import Iterator
 
 from hookwright.lint import fixes
-from hookwright.lint.rule import Hit, hooks, rule
+from hookwright.lint.code import code_files
+from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import has_known_shebang, is_python_without_shebang
+from hookwright.lint.subject import hooks
 from hookwright.lint.wording import short
 from hookwright.spec.document import Hook
 from hookwright.spec.fields import SHEBANGS
@@ -33,7 +35,7 @@ _START = Position(1, 1)
 def check(hook: Hook) -> Iterator[Hit]:
     if not hook.is_command:
         return
-    text = hook.text
+    text = code_files(hook)[0].text
     first, _, rest = text.partition("\n")
     if is_python_without_shebang(text):
         mended = SHEBANGS["python"] + "\n" + re.sub(r"\A\s*#!.*\n", "", text)
@@ -51,7 +53,10 @@ def check(hook: Hook) -> Iterator[Hit]:
         wanted = SHEBANGS[hook.language]
         fix = fixes.rewriting(f"Write `{wanted}`", hook, f"{wanted}\n{rest}")
         message = f"The service documents `{wanted}`; `{short(first)}` may not be accepted."
-        yield Hit(hook, _START, message, None if " -" in first else fix, "note", "likely")
+        has_options = " -" in first
+        yield Hit(
+            hook, _START, message, None if has_options else fix, severity="note", certainty="likely"
+        )
     elif first.startswith(tuple(f"{shebang} " for shebang in SHEBANGS.values())):
         message = "The code is on the shebang's line, so it never runs. Write `script: |`."
         yield Hit(hook, _START, message)

@@ -6,10 +6,10 @@ and quoting is left out. Your own ShellCheck settings are not read.
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 from hookwright.lint import outside
-from hookwright.lint.rule import Hit, LintSubject, everything, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import LintSubject, everything
 from hookwright.spec.tree import Position
 
 BAD = """
@@ -39,20 +39,17 @@ _CANNOT_PARSE = {1072, 1073, 1088, 1089}
 
 @rule(everything, "warning", "certain", means_broken=True)
 def check(subject: LintSubject) -> Iterator[Hit]:
-    hooks = [s.hook for s in subject.scripts if s.hook.language == "bash"]
-    if not subject.thorough or not hooks:
+    if not subject.thorough:
         return
-    texts = list(dict.fromkeys(hook.text for hook in hooks))
-    by_text: dict[str, list[dict[str, Any]]] = {text: [] for text in texts}
-    for found in outside.report("shellcheck", _OPTIONS, texts, ".sh")["comments"]:
-        code, is_error = found["code"], found["level"] == "error"
-        if code in _SLIPS or (is_error and code not in _HARMLESS):
-            by_text[texts[outside.index_of(found["file"])]].append(found)
+    hooks = [script.hook for script in subject.scripts if script.hook.language == "bash"]
+    reports = outside.shellcheck(_OPTIONS, [hook.text for hook in hooks])
     for hook in hooks:
-        for found in by_text[hook.text]:
-            yield Hit(
-                hook,
-                Position(found["line"], found["column"]),
-                f"{found['message']} (SC{found['code']})",
-                severity="error" if found["code"] in _CANNOT_PARSE else None,
-            )
+        for found in reports[hook.text]:
+            code, is_error = found["code"], found["level"] == "error"
+            if code in _SLIPS or (is_error and code not in _HARMLESS):
+                yield Hit(
+                    hook,
+                    Position(found["line"], found["column"]),
+                    f"{found['message']} (SC{code})",
+                    severity="error" if code in _CANNOT_PARSE else None,
+                )

@@ -7,8 +7,9 @@ round. On a live agent this ended with the hook's output failing to parse. Send 
 from collections.abc import Iterator
 
 from hookwright.lint.facts.values import quotes_of
-from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import HookScript
+from hookwright.lint.subject import scripts
 
 BAD = """
 hooks:

@@ -8,9 +8,11 @@ and exit after it.
 
 from collections.abc import Iterator
 
+from hookwright.lint.facts.model import Output
 from hookwright.lint.facts.values import HOLE
-from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import HookScript
+from hookwright.lint.subject import scripts
 from hookwright.lint.wording import short
 
 BAD = """
@@ -33,15 +35,15 @@ _FLAWS = {
 @rule(scripts, "warning", "likely", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
-    parsed = {o for ending in facts.endings if ending.code == 0 for o in ending.maybe_after}
-    printed = [o for o in facts.outputs if o.stream == "stdout" and o in parsed]
-    # JSON that is printed piece by piece, or caught by a redirect, is beyond us.
-    if any(not o.replies and not o.flaw and o.text.text.lstrip()[:1] == "{" for o in printed):
+    successes = [ending for ending in facts.endings if ending.code == 0]
+    parsed = {output for ending in successes for output in ending.maybe_after}
+    printed = [output for output in facts.outputs if output.stream == "stdout" and output in parsed]
+    if any(map(_is_piece_of_json, printed)):
         return
     for output in printed:
         text = output.text.text
         if output.flaw in _FLAWS:
-            yield Hit(hook, output.at, _FLAWS[output.flaw], None, "error", "certain")
+            yield Hit(hook, output.at, _FLAWS[output.flaw], severity="error", certainty="certain")
         elif not output.replies and text.strip(f"{HOLE} \t\n"):
             message = f"`{short(text)}` goes to stdout, where only a JSON verdict may. Use stderr."
             yield Hit(hook, output.at, message)
@@ -53,3 +55,8 @@ def check(script: HookScript) -> Iterator[Hit]:
                 "The script goes on after this verdict and prints another, so stdout is not one "
                 "JSON object. Exit after printing it.",
             )
+
+
+def _is_piece_of_json(output: Output) -> bool:
+    """Then the other things that are printed may be the rest of it."""
+    return not output.replies and not output.flaw and output.text.text.lstrip().startswith("{")

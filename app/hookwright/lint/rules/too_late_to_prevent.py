@@ -2,7 +2,7 @@
 
 PostToolUse fires after the tool has run. Blocking withholds the result from the agent, and the
 resource is deleted all the same. To prevent an action, use a tool access policy, a narrower Azure
-role, or an agent-level PreToolUse command hook. If you only mean to react, say in the reason that
+role, or a PreToolUse command hook. If you only mean to react, say in the reason that
 the command has already run.
 """
 
@@ -10,9 +10,15 @@ import re
 from collections.abc import Iterator
 
 from hookwright.lint.near_misses import hits
-from hookwright.lint.rule import Hit, LintSubject, everything, prompts, rule
-from hookwright.lint.script import HookScript
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.subject import (
+    LintSubject,
+    everything,
+    prompts,
+)
 from hookwright.lint.wording import find, words_of
+from hookwright.spec.events import Moment
 from hookwright.spec.tools import CLI_WRITE_TOOLS
 
 BAD = """
@@ -40,7 +46,7 @@ _PROMPT_PREVENTS = re.compile(
     r"|before (?:it|the \w+) (?:runs|executes|is executed)|is about to (?:run|execute))",
     re.IGNORECASE,
 )
-_KNOWS = re.compile(
+_SAYS_IT_HAS_RUN = re.compile(
     r"already (?:been )?(?:r[au]n|executed|happened|made|applied)|withh[eo]ld|has run|\bran\b"
     r"|was (?:executed|run)|after (?:the fact|execution)|post-execution",
     re.IGNORECASE,
@@ -54,15 +60,13 @@ _MESSAGE = (
 @rule(everything, "warning", "certain", means_broken=True)
 def check(subject: LintSubject) -> Iterator[Hit]:
     for script in subject.scripts:
-        if script.hook.event == "PostToolUse" and _judges_the_action(script):
-            at = next(
-                (at for at, why in script.facts.rejections if find(_PREVENTS, words_of(why))), None
-            )
-            if at and not find(_KNOWS, script.hook.text):
-                yield Hit(script.hook, at, _MESSAGE)
+        if fires_at(script.hook, Moment.AFTER_TOOL) and _judges_the_action(script):
+            places = [at for at, why in script.facts.rejections if find(_PREVENTS, words_of(why))]
+            if places and not find(_SAYS_IT_HAS_RUN, script.text):
+                yield Hit(script.hook, places[0], _MESSAGE)
     for hook in prompts(subject):
-        found = hook.event == "PostToolUse" and find(_PROMPT_PREVENTS, hook.text)
-        if found and not find(_KNOWS, hook.text):
+        found = fires_at(hook, Moment.AFTER_TOOL) and find(_PROMPT_PREVENTS, hook.text)
+        if found and not find(_SAYS_IT_HAS_RUN, hook.text):
             yield Hit(hook, found[0], _MESSAGE)
 
 

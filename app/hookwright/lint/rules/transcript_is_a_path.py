@@ -5,8 +5,9 @@ The field holds the path of the transcript file. Open that file to see the conve
 
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import HookScript
+from hookwright.lint.subject import scripts
 
 BAD = """
 hooks:

@@ -11,11 +11,14 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from hookwright.lint import fixes
-from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.findings import Fix
+from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import HookScript
+from hookwright.lint.subject import scripts
 from hookwright.lint.wording import short
-from hookwright.spec.fields import CONTEXT_FIELDS
+from hookwright.spec.events import EVENTS_BY_NAME
 from hookwright.spec.spelling import fold
+from hookwright.spec.tree import Position
 
 BAD = """
 hooks:
@@ -49,11 +52,13 @@ _PROBABLY = {
 @rule(scripts, "warning", "likely", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
-    sent = CONTEXT_FIELDS[hook.event]
+    if not hook.known_event or not hook.known_event.is_context_known:
+        return
+    sent = hook.known_event.context_fields
     for at, key in facts.context_keys:
         if key in sent:
             continue
-        if events := [event for event, names in CONTEXT_FIELDS.items() if key in names]:
+        if events := [each.name for each in EVENTS_BY_NAME.values() if key in each.context_fields]:
             if not facts.reads("hook_event_name"):  # One script can serve several events.
                 message = (
                     f"`{key}` is sent on {events[0]}, so on {hook.event} it is always missing."
@@ -64,12 +69,15 @@ def check(script: HookScript) -> Iterator[Hit]:
         if not (meant := _meant(key[:60], sent)):
             yield Hit(hook, at, f"{message} Expect it to be missing.")
         elif not facts.reads(meant):  # Otherwise it is only a fallback.
-            is_safe = meant == _SAME_AS.get(fold(key)) or fold(key) == fold(meant)
-            text = script.patched(at, rf"(.*?[.\"']){key}\b", rf"\g<1>{meant}") if is_safe else None
-            if text and hook.text.count(key) > 1:
-                text = None
-            fix = fixes.rewriting(f"Read `{meant}`", hook, text)
-            yield Hit(hook, at, f"{message} Read `{meant}`.", fix)
+            yield Hit(hook, at, f"{message} Read `{meant}`.", _reading(script, at, key, meant))
+
+
+def _reading(script: HookScript, at: Position, key: str, meant: str) -> Fix | None:
+    is_same_field = meant == _SAME_AS.get(fold(key)) or fold(key) == fold(meant)
+    if not is_same_field or script.text.count(key) > 1:
+        return None
+    text = script.patched(at, rf"(.*?[.\"']){key}\b", rf"\g<1>{meant}")
+    return fixes.rewriting(f"Read `{meant}`", script.hook, text)
 
 
 @lru_cache(maxsize=256)

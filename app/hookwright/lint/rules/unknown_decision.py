@@ -8,7 +8,8 @@ logged as allowed.
 from collections.abc import Iterator
 
 from hookwright.lint.facts.model import PERMISSION
-from hookwright.lint.rule import Hit, LintSubject, everything, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import LintSubject, everything
 from hookwright.lint.wording import short
 
 BAD = """

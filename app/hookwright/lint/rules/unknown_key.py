@@ -11,10 +11,13 @@ from functools import lru_cache
 from typing import Any
 
 from hookwright.lint import fixes
-from hookwright.lint.rule import Hit, documents, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import hook_documents
 from hookwright.lint.wording import short
 from hookwright.spec.document import Document
-from hookwright.spec.fields import AGENT_FIELDS, EVENTS, GLOBAL_HOOK_FIELDS, HOOK_FIELDS, Field
+from hookwright.spec.events import EVENTS_BY_NAME
+from hookwright.spec.fields import AGENT_FIELDS, GLOBAL_HOOK_FIELDS, HOOK_FIELDS, Field
+from hookwright.spec.kinds import CUSTOM_AGENT
 from hookwright.spec.spelling import fold
 from hookwright.spec.tree import KeyPath
 
@@ -27,13 +30,13 @@ GOOD = BAD.replace("timout", "timeout")
 
 _LABELS = {"name", "description", "id", "comment"}
 # Other rules have more to say about these.
-_ELSEWHERE = {*map(fold, (*HOOK_FIELDS, *GLOBAL_HOOK_FIELDS, *EVENTS)), "hooks", "disabled"}
+_ELSEWHERE = {*map(fold, (*HOOK_FIELDS, *GLOBAL_HOOK_FIELDS, *EVENTS_BY_NAME)), "hooks", "disabled"}
 _ELSEWHERE -= {"description"}
 
 
-@rule(documents, "warning", "certain")
+@rule(hook_documents, "warning", "certain")
 def check(document: Document) -> Iterator[Hit]:
-    is_agent = document.kind == "ExtendedAgent"
+    is_agent = document.kind == CUSTOM_AGENT.name
     table = AGENT_FIELDS if is_agent else GLOBAL_HOOK_FIELDS
     yield from _keys(document, ("properties",), document.properties, table, not is_agent)
     for hook in document.hooks:
@@ -53,8 +56,8 @@ def _keys(
         place, meant = (*path, key), _nearest(key[:60], tuple(table))
         if meant and meant not in values:
             # The value goes unchecked until it is renamed, and `timeoutMs` is not in seconds.
-            is_safe = type(values[key]) is table[meant].type and len(key) <= len(meant) + 1
-            fix = fixes.renaming(document, place, meant) if is_safe else None
+            is_plain_slip = type(values[key]) is table[meant].type and len(key) <= len(meant) + 1
+            fix = fixes.renaming(document, place, meant) if is_plain_slip else None
             yield Hit(document, place, f"The service does not read `{key}`. Write `{meant}`.", fix)
         elif is_closed:
             message = f"The service has no field `{short(key)}` here, so it has no effect."

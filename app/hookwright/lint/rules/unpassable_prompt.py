@@ -8,9 +8,12 @@ A prompt that waits for approval, or accepts only a success, can therefore refus
 import re
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, prompts, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import fires_at
+from hookwright.lint.subject import prompts
 from hookwright.lint.wording import find
 from hookwright.spec.document import Hook
+from hookwright.spec.events import Moment
 
 BAD = """
 hooks:
@@ -39,7 +42,7 @@ _WAY_OUT = re.compile(r"escalat|awaiting|could not|unable", re.IGNORECASE)
 
 @rule(prompts, "note", "guess")
 def check(hook: Hook) -> Iterator[Hit]:
-    if hook.event != "Stop" or find(_WAY_OUT, hook.text):
+    if not fires_at(hook, Moment.ANSWER) or find(_WAY_OUT, hook.text):
         return
     if found := find(_WAITS, hook.text):
         yield Hit(

@@ -10,10 +10,11 @@ from collections.abc import Iterator
 
 from hookwright.lint.facts.model import Comparison
 from hookwright.lint.near_misses import hits
-from hookwright.lint.rule import Hit, rule, scripts
-from hookwright.lint.script import HookScript
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.subject import scripts
 from hookwright.lint.wording import short
-from hookwright.spec.fields import TOOL_EVENTS
+from hookwright.spec.events import Moment
 
 BAD = """
 hooks:
@@ -35,7 +36,7 @@ def check(script: HookScript) -> Iterator[Hit]:
         yield Hit(script.hook, at, "The script has always exited before this rejection.")
     for at in script.facts.failure_branches:
         message = "PostToolUse fires only after a tool has succeeded, so this branch never runs."
-        if script.hook.event == "PostToolUse":
+        if fires_at(script.hook, Moment.AFTER_TOOL):
             yield Hit(script.hook, at, message, certainty="likely")
     for comparison in script.facts.comparisons:
         is_constant = all(isinstance(value, str) for value in comparison.candidates)
@@ -44,17 +45,16 @@ def check(script: HookScript) -> Iterator[Hit]:
 
 
 def _never(script: HookScript, comparison: Comparison) -> str | None:
-    hook, (_, subject, kind, wanted) = script.hook, comparison
+    hook, subject, wanted = script.hook, comparison.subject, comparison.candidates
     if subject.is_lowercase:
         has_capitals = all(text != text.lower() for text in wanted)
-        return (
-            f"the text is in lower case, and `{short(wanted[0])}` is not." if has_capitals else None
-        )
-    if kind == "contains":
+        why = f"the text is in lower case, and `{short(wanted[0])}` is not."
+        return why if has_capitals else None
+    if comparison.kind == "contains":
         return _among_keys(script, comparison)
     if "" in wanted:
         return None
-    if subject.part == ("tool_name",) and hook.event in TOOL_EVENTS and hook.matcher:
+    if subject.part == ("tool_name",) and hook.has_matcher and hook.matcher:
         is_let_in = hits(hook.matcher, wanted) or wanted[0] in ("unknown", "null")
         return None if is_let_in else f"the matcher never lets `{short(wanted[0])}` in."
     if subject.part == ("hook_event_name",):
@@ -68,7 +68,7 @@ def _never(script: HookScript, comparison: Comparison) -> str | None:
 
 
 def _among_keys(script: HookScript, comparison: Comparison) -> str | None:
-    is_input = comparison.subject.part == ("tool_input",) and "isinstance" not in script.hook.text
+    is_input = comparison.subject.part == ("tool_input",) and "isinstance" not in script.text
     if is_input and all(" " in text for text in comparison.candidates):
         return "`tool_input` is a mapping, so `in` looks at its keys. Look in its `command`."
     return None

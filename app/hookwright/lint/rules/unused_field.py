@@ -7,8 +7,11 @@ and no `prompt`, and a prompt hook runs no `script`. Remove the field, or change
 from collections.abc import Iterator
 
 from hookwright.lint import fixes
-from hookwright.lint.rule import Hit, hooks, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import fires_at
+from hookwright.lint.subject import hooks
 from hookwright.spec.document import Hook
+from hookwright.spec.events import Moment
 
 BAD = """
 hooks:
@@ -20,17 +23,18 @@ GOOD = BAD.replace("matcher: RunInTerminal, ", "")
 
 @rule(hooks, "warning", "certain")
 def check(hook: Hook) -> Iterator[Hit]:
-    if hook.event == "Stop" and hook.matcher:
+    if fires_at(hook, Moment.ANSWER) and hook.matcher:
         message = "A Stop hook sees every answer, whatever its `matcher`."
         if hook.matcher in ("*", ".*"):
-            yield Hit(
-                hook, ("matcher",), message, fixes.safe(fixes.removing(hook, ("matcher",))), "note"
-            )
+            fix = fixes.safe(fixes.removing(hook, ("matcher",)))
+            yield Hit(hook, ("matcher",), message, fix, severity="note")
         else:
             yield Hit(hook, ("matcher",), f"{message} To watch tools, use PostToolUse.")
     if hook.is_command and hook.fields.get("model"):
         message = "A command hook uses no `model`."
-        yield Hit(hook, ("model",), message, fixes.safe(fixes.removing(hook, ("model",))), "note")
+        yield Hit(
+            hook, ("model",), message, fixes.safe(fixes.removing(hook, ("model",))), severity="note"
+        )
     for name in ("prompt",) if hook.is_command else ("script", "command"):
         if hook.fields.get(name) and hook.text.strip():
             message = f"This is a {hook.get('type')} hook, so its `{name}` is never used."

@@ -7,7 +7,10 @@ is rejected again. Name what is missing and the values that are allowed.
 import re
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, LintSubject, everything, rule
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.script import fires_at
+from hookwright.lint.subject import LintSubject, everything
+from hookwright.spec.events import Moment
 
 BAD = """
 hooks:
@@ -28,7 +31,9 @@ _VAGUE = re.compile(
 @rule(everything, "note", "guess")
 def check(subject: LintSubject) -> Iterator[Hit]:
     for hook, reply in subject.replies:
-        for reason in reply.constants("reason") if hook.event == "Stop" and reply.rejects else ():
+        if not fires_at(hook, Moment.ANSWER) or not reply.rejects:
+            continue
+        for reason in reply.constants("reason"):
             if _VAGUE.fullmatch(str(reason)):
                 message = f'The agent is told only "{reason}". Say what it must change.'
                 yield Hit(hook, reply.at, message)

@@ -6,8 +6,9 @@ with plain text on stderr. After `exec >file`, nothing that the script prints re
 
 from collections.abc import Iterator
 
-from hookwright.lint.rule import Hit, rule, scripts
+from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import HookScript
+from hookwright.lint.subject import scripts
 
 BAD = """
 hooks:

@@ -6,13 +6,14 @@ with another tool, the field may be refused or silently dropped.
 """
 
 from collections.abc import Iterator
-from functools import reduce
-from operator import getitem
 
 from hookwright.lint import fixes
 from hookwright.lint.findings import Fix
-from hookwright.lint.rule import Hit, documents, rule
-from hookwright.spec.document import Conversion, Document
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import documents
+from hookwright.spec.document import Document
+from hookwright.spec.spelling import Conversion
+from hookwright.spec.tree import value_at
 
 BAD = """
 metadata: {name: audit}
@@ -50,6 +51,6 @@ def _fix(document: Document, conversion: Conversion) -> Fix | None:
     if conversion.part == "key":
         return fixes.renaming(document, path, conversion.wire)
     if conversion.part == "value":
-        value = reduce(getitem, path, document.body())  # type: ignore[arg-type]
+        value = value_at(document.body(), path)
         return fixes.setting(f"Write `{conversion.wire}`", document, path, value)
     return fixes.moving_into_hook(document, str(path[-1]), conversion.written)

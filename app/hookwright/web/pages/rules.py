@@ -1,3 +1,5 @@
+"""A lint rule's page, which findings in the workbench link to."""
+
 from fastapi import APIRouter, Request, Response
 from markdown_it import MarkdownIt
 from markupsafe import Markup

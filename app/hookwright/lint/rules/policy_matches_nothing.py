@@ -1,0 +1,44 @@
+"""A policy's pattern is malformed, or names no tool.
+
+A pattern is `TOOL` or `TOOL(ARGUMENT)`, with the tool's runtime name or `bash` for all those that
+run a command line. A command on its own, such as `kubectl delete *`, matches nothing. Names like
+`connector/tool` are left alone, since they may be an MCP connector's.
+"""
+
+from collections.abc import Iterator
+
+from hookwright.lint.near_misses import near_misses
+from hookwright.lint.policy_patterns import regex_syntax_in
+from hookwright.lint.rule import Hit, rule
+from hookwright.lint.subject import ListedPattern, patterns
+from hookwright.lint.wording import listed as list_of
+from hookwright.lint.wording import short
+
+_POLICY = """
+permissions:
+  deny:
+    - kubectl delete *
+"""
+BAD = {"tool-permissions.yaml": _POLICY}
+GOOD = {"tool-permissions.yaml": _POLICY.replace("kubectl delete *", "bash(kubectl delete *)")}
+
+_PROGRAMS = ("az", "kubectl", "helm", "terraform", "git", "rm", "curl", "psql")
+
+
+@rule(patterns, "warning", "likely", means_broken=True)
+def check(listed: ListedPattern) -> Iterator[Hit]:
+    pattern, place = listed.pattern, (listed.document, listed.path)
+    if regex_syntax_in(pattern) or any(map(pattern.names, listed.tools)):
+        return
+    if pattern.is_malformed or pattern.tool in _PROGRAMS:
+        yield Hit(
+            *place,
+            f"`{short(pattern.text)}` is not `TOOL` or `TOOL(ARGUMENT)`, so it matches nothing. "
+            "For a command, write it as in `bash(kubectl delete *)`.",
+        )
+    elif not any(separator in pattern.tool for separator in "/_-"):
+        message = f"`{short(pattern.tool)}` matches no known tool."
+        if near := near_misses(pattern.tool.replace("*", ".*"), listed.tools):
+            yield Hit(*place, f"{message} Near misses: {list_of(near)}.")
+        else:
+            yield Hit(*place, f"{message} Check your agent's list of tools.", severity="note")

@@ -1,0 +1,149 @@
+"""What is being linted, and the views of it that a rule can run over."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from hookwright.lint.facts.model import PrintedReply
+from hookwright.lint.facts.prompt import asked_for
+from hookwright.lint.near_misses import Matcher
+from hookwright.lint.script import HookScript, can_reject, is_runnable
+from hookwright.spec.document import Document, Hook
+from hookwright.spec.hook_files import HookFile
+from hookwright.spec.hook_set import HookSet
+from hookwright.spec.kinds import KINDS
+from hookwright.spec.policy import LIST_NAMES, ListName, ToolPattern
+from hookwright.spec.problems import Problem, problems
+from hookwright.spec.tools import KNOWN_TOOLS
+from hookwright.spec.tree import KeyPath
+from hookwright.spec.values import OPENING
+
+
+@dataclass(frozen=True)
+class ListedPattern:
+    """One entry of the tool access policy."""
+
+    document: Document
+    list_name: ListName
+    index: int
+    pattern: ToolPattern
+    tools: tuple[str, ...]  # every tool that is known to exist
+
+    @property
+    def path(self) -> KeyPath:
+        return ("properties", self.list_name, self.index)
+
+
+@dataclass(frozen=True)
+class LintSubject:
+    hook_set: HookSet  # as one environment gets it
+    all_environments: list[HookSet]  # as each of those being linted gets it
+    catalogue: tuple[str, ...] | None  # a live agent's tools
+    thorough: bool
+    on_disk: bool
+
+    @property
+    def authored(self) -> HookSet:
+        return self.hook_set.unresolved or self.hook_set
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        return KNOWN_TOOLS if self.catalogue is None else self.catalogue
+
+    @cached_property
+    def hooks(self) -> list[Hook]:
+        return self.hook_set.hooks
+
+    @cached_property
+    def scripts(self) -> list[HookScript]:
+        return [HookScript(hook) for hook in self.hooks if is_runnable(hook)]
+
+    @cached_property
+    def matchers(self) -> list[Matcher]:
+        """The valid matchers of tool hooks, other than `*`."""
+        invalid = {(document, problem.path) for document, problem in self.problems}
+        return [
+            Matcher(hook, self.tools, is_live=self.catalogue is not None)
+            for hook in self.hooks
+            if hook.has_matcher
+            and hook.matcher.strip() not in ("", "*")
+            and (hook.document, (*hook.path, "matcher")) not in invalid
+        ]
+
+    @cached_property
+    def replies(self) -> list[tuple[Hook, PrintedReply]]:
+        """What each script can print, and what each prompt asks its judge for."""
+        printed = [(each.hook, reply) for each in scripts(self) for reply in each.facts.replies]
+        asked = [(hook, reply) for hook in prompts(self) for reply in asked_for(hook.text)]
+        return printed + asked
+
+    @cached_property
+    def problems(self) -> list[tuple[Document, Problem]]:
+        documents = self.hook_set.documents
+        return [(document, problem) for document in documents for problem in problems(document)]
+
+    @cached_property
+    def patterns(self) -> list[ListedPattern]:
+        if (policy := self.hook_set.policy) is None:
+            return []
+        found = []
+        for name in LIST_NAMES:
+            listed = policy.properties.get(name)
+            for index, text in enumerate(listed if isinstance(listed, list) else []):
+                if isinstance(text, str) and text.strip() and OPENING not in text:
+                    pattern = ToolPattern.parse(text)
+                    found.append(ListedPattern(policy, name, index, pattern, self.tools))
+        return found
+
+    def patterns_in(self, name: ListName) -> list[ListedPattern]:
+        return [each for each in self.patterns if each.list_name == name]
+
+
+def everything(subject: LintSubject) -> list[LintSubject]:
+    return [subject]
+
+
+def files(subject: LintSubject) -> list[HookFile]:
+    return subject.hook_set.hook_files
+
+
+def documents(subject: LintSubject) -> list[Document]:
+    return subject.hook_set.documents
+
+
+def hook_documents(subject: LintSubject) -> list[Document]:
+    """Custom agents and agent-level hooks."""
+    return [each for each in subject.hook_set.documents if KINDS[each.kind].holds_hooks]
+
+
+def hooks(subject: LintSubject) -> list[Hook]:
+    return subject.hooks
+
+
+def matchers(subject: LintSubject) -> list[Matcher]:
+    return subject.matchers
+
+
+def patterns(subject: LintSubject) -> list[ListedPattern]:
+    return subject.patterns
+
+
+def prompts(subject: LintSubject) -> list[Hook]:
+    """Prompt hooks whose verdict is read."""
+    return [
+        hook
+        for hook in subject.hooks
+        if can_reject(hook)
+        and not hook.is_command
+        and hook.text.strip()
+        and hook.text_path not in hook.document.missing_side_files
+    ]
+
+
+def scripts(subject: LintSubject) -> list[HookScript]:
+    """Scripts on the events that the service has."""
+    return [script for script in subject.scripts if script.hook.known_event]
+
+
+def judging_scripts(subject: LintSubject) -> list[HookScript]:
+    """Scripts on the events at which a hook can reject."""
+    return [script for script in subject.scripts if can_reject(script.hook)]
