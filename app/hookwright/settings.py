@@ -60,6 +60,11 @@ class Settings(BaseSettings):
         None, description="By default `info` on a team server and `warning` on a personal one."
     )
     demo: bool = Field(False, description="Start with sample hook sets and emulated targets.")
+    sandbox: Literal["native", "portable"] | None = Field(
+        None,
+        description="Engine that runs scripts, also for commands: `native` or `portable`. "
+        "By default the native one where it works, and otherwise the portable one.",
+    )
     unconfined: bool = Field(
         False, description="Run scripts outside the sandbox. A team server refuses this."
     )

@@ -31,7 +31,6 @@ class User(Actor):
     role: Role
     credential_id: str | None = None
     by_token: bool = False
-    is_service: bool = False  # a pipeline, which never counts as a second person
     token_lapses_at: datetime | None = None  # unless its owner signs in before then
 
     def can(self, role: Role) -> bool:

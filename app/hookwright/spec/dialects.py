@@ -154,7 +154,7 @@ class _Reader:
         if event in _FOLDED_TOOL_EVENTS and self.wrapper:
             return "GlobalHook"
         self.refuse_invention()
-        if _is_policy(self.top[key] if (key := self.policy_key()) else self.top, self.source.path):
+        if _is_policy(self.top.get(self.policy_key() or "", self.top), self.source.path):
             return "ToolPolicy"
         if _is_another_products(self.top) or _get(self.top, "kind"):
             return None

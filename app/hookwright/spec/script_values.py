@@ -71,13 +71,13 @@ class BashValues:
                 "Pass it as an argument, or compare it as text."
             )
         if not isinstance(value, list):
-            return *span, _bash_word(value)
+            return *span, bash_word(value)
         if string.parent.type not in _TAKES_A_LIST:
             raise UnfitValueError(
                 "The value is a list, which becomes several words. Put it in an array, "
                 'as in `names=("${{ names }}")`, after `for name in`, or among arguments.'
             )
-        return *span, " ".join(map(_bash_word, value))
+        return *span, " ".join(map(bash_word, value))
 
     @cached_property
     def strings(self) -> dict[Span, "Node"]:
@@ -123,7 +123,7 @@ def _text(node: "Node | None") -> str:
     return node.text.decode() if node is not None and node.text else ""
 
 
-def _bash_word(value: Any) -> str:
+def bash_word(value: Any) -> str:
     """Always on one line, so that the script's line numbers stay its author's."""
     if type(value) is int:
         return str(value)

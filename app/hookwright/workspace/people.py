@@ -1,6 +1,6 @@
 """The table of people and services."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from sqlalchemy import UniqueConstraint
@@ -15,6 +15,8 @@ class Actor:
 
     id: int
     name: str
+    # A pipeline. Its token is in some person's hands, so it never counts as a second person.
+    is_service: bool = field(default=False, kw_only=True)
 
 
 class Person(Base):
