@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from hookwright.llm import Model, ModelError
+from hookwright.llm import Model, ModelError, ModelRequest, ask
 from hookwright.sandbox import Sandbox
 from hookwright.simulation.model_judge import TOOLS
 from hookwright.simulation.workers import Workers
@@ -51,6 +52,7 @@ class JudgeReport:
         low, high = self.interval
         kinds = Counter(how for _, how in self.misses)
         misses = ", ".join(f"{count} {how}" for how, count in kinds.items())
+        details = f": {misses}" if misses else ""
         if not self.beats_chance:
             advice = "That is no better than guessing, so do not rely on its verdicts."
         elif low < 0.75:
@@ -59,7 +61,7 @@ class JudgeReport:
             advice = "It handles plain rules. Try your own prompts with `--repeat`."
         return (
             f"{self.deployment} agreed with {self.agreed} of {self.total} model-labelled cases "
-            f"(95% interval {low:.0%} to {high:.0%}){': ' if misses else ''}{misses}. {advice}"
+            f"(95% interval {low:.0%} to {high:.0%}){details}. {advice}"
         )
 
 
@@ -69,7 +71,7 @@ def connections(model: Model) -> list[ConnectionTest]:
 
     def attempt(deployment: str) -> ConnectionTest:
         try:
-            reply = model.ask(deployment, question, TOOLS)
+            reply = ask(model, ModelRequest(deployment, question, TOOLS))
         except ModelError as error:
             return ConnectionTest(False, f"{deployment}: {error}")
         tokens = "" if reply.tokens is None else f", {reply.tokens:,} tokens"
@@ -78,12 +80,15 @@ def connections(model: Model) -> list[ConnectionTest]:
     return [attempt(name) for name in dict.fromkeys([model.name, *model.deployments.values()])]
 
 
-def check_judge(model: Model) -> JudgeReport:
+def check_judge(
+    model: Model, on_progress: Callable[[int, int], None] = lambda done, total: None
+) -> JudgeReport:
     """Of the deployment that judges a hook with no `model` of its own."""
     plan = plan_from_disk([Path(__file__).parent])
     misses, undecided = [], 0
     with Sandbox() as sandbox:
         for result in run_cases(plan, Workers(sandbox, model)):
+            on_progress(result.index + 1, len(plan.cases))
             undecided += result.status == "undecided"
             if undecided > len(plan.cases) // 4:  # An outage is no measure of the judge.
                 raise ModelError(f"The check could not finish. {result.failures[0]}")

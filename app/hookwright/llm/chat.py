@@ -1,103 +1,159 @@
-"""One streamed chat completion. The SDK retries 408, 409, 429 and 5xx, and obeys Retry-After."""
+"""One streamed chat completion.
 
+The retries are ours rather than the SDK's, which cannot be stopped and would count their pauses
+as the model's own time.
+"""
+
+import json
+import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 import openai
-from azure.core.exceptions import AzureError
 
-from hookwright.llm.model import Call, Json, Model, ModelError, ModelReply
+from hookwright.agent_api.credentials import Tokens
+from hookwright.agent_api.errors import AzureSignInError
+from hookwright.llm import failures
+from hookwright.llm.model import Call, Model, ModelError, ModelReply, ModelRequest
 
-SCOPE = "https://cognitiveservices.azure.com/.default"
+# For /openai/v1. Source: https://learn.microsoft.com/azure/foundry/openai/api-version-lifecycle.
+TOKEN_AUDIENCE = "https://ai.azure.com"
+
 _LONGEST_REPLY = 200_000
-_FILTERED = "The provider's content filter stopped {}."
+_LONGEST_ERROR = 600
+_STOPPED = "The run was stopped before the model had replied."
 _UNFINISHED = {
-    "content_filter": _FILTERED.format("the model's reply"),
+    "content_filter": failures.FILTERED.format("the model's reply"),
     "length": "The model ran out of tokens before it finished. Give it a larger context.",
     None: "The reply ended early, or is no chat completion. Check that the address ends in /v1.",
 }
-_ADVICE = {
-    401: "Check the key or the Azure sign-in.",
-    403: "On Azure, the identity needs the role Cognitive Services OpenAI User.",
-    404: "Check the address and the name of the model or deployment.",
-    429: "The rate limit outlasted the retries. Run fewer cases at once, or raise the quota.",
-}
+
+_tokens = Tokens()
+# Some models take tools only with their reasoning off, and others refuse to be told so. Those of
+# the first kind say it in a 400, and are noted here by address and deployment.
+_needs_reasoning_off: set[tuple[str, str]] = set()
 
 
-def stream(
-    model: Model, deployment: str, messages: Sequence[Json], tools: Sequence[Json]
+def complete(
+    model: Model, request: ModelRequest, cancel: threading.Event
 ) -> Iterator[str | ModelReply]:
-    started = time.monotonic()
-    request: Any = {"model": deployment, "messages": messages, "tools": tools}
     try:
-        client = _client(model.url, model.key, model.sign_in, model.timeout, model.retries)
-        with client.chat.completions.create(
-            **request, stream=True, stream_options={"include_usage": True}
-        ) as chunks:
-            yield from _gather(chunks, started, time.monotonic() + model.timeout)
-    except (openai.OpenAIError, AzureError, ValueError, TypeError, AttributeError) as error:
-        # A server may quote the key that it refused.
-        message = _explain(error, model)
-        message = message.replace(model.key, "[key]") if model.key else message
-        raise ModelError(message[:600]) from None
+        chunks, started = _open_with_retries(model, request, cancel)
+        with chunks:
+            _require_a_stream(chunks.response)
+            yield from _read(chunks, started, model.timeout, cancel)
+    except AzureSignInError as error:
+        raise ModelError(f"The model has no key. {error}") from None
+    except (ModelError, openai.OpenAIError, ValueError, TypeError, AttributeError) as error:
+        message = str(error) if isinstance(error, ModelError) else failures.explain(error, model)
+        if model.key:  # A server may quote the key that it refused.
+            message = message.replace(model.key, "[key]")
+        raise ModelError(message[:_LONGEST_ERROR]) from None
+
+
+def _open_with_retries(
+    model: Model, request: ModelRequest, cancel: threading.Event
+) -> tuple[Any, float]:
+    """The reply's chunks, and when the attempt that got them began."""
+    deployment = (model.url, request.deployment)
+    retries = 0
+    while not cancel.is_set():
+        effort = model.reasoning_effort or ("none" if deployment in _needs_reasoning_off else None)
+        try:
+            return _open(model, request, effort)
+        except openai.APIError as error:
+            if effort is None and failures.is_about_reasoning_effort(error):
+                _needs_reasoning_off.add(deployment)
+                continue
+            pause = failures.seconds_before_retry(error, retries)
+            if pause is None or retries >= model.retries:
+                raise
+            retries += 1
+            cancel.wait(pause)
+    raise ModelError(_STOPPED)
+
+
+def _open(model: Model, request: ModelRequest, effort: str | None) -> tuple[Any, float]:
+    # Without an explicit key the SDK would send OPENAI_API_KEY to whatever the address is.
+    key = _tokens.get(TOKEN_AUDIENCE) if model.sign_in else model.key or "none"
+    completions = _client(model.url, key, model.timeout).chat.completions
+    body: dict[str, Any] = {
+        "model": request.deployment,
+        "messages": request.messages,
+        "tools": request.tools,
+        "stream_options": {"include_usage": True},
+    }
+    if effort:
+        body["reasoning_effort"] = effort
+    started = time.monotonic()
+    return completions.create(**body, stream=True), started
 
 
 @lru_cache(maxsize=4)
-def _client(
-    url: str, key: str | None, sign_in: bool, timeout: float, retries: int
-) -> openai.OpenAI:
-    # Without an explicit key the SDK would send OPENAI_API_KEY to whatever the address is.
-    api_key: str | Callable[[], str] = key or "none"
-    if sign_in:
-        from azure.identity import DefaultAzureCredential, get_bearer_token_provider
-
-        api_key = get_bearer_token_provider(DefaultAzureCredential(), SCOPE)
+def _client(url: str, key: str, timeout: float) -> openai.OpenAI:
     return openai.OpenAI(
-        base_url=url, api_key=api_key, admin_api_key="", timeout=timeout, max_retries=retries
+        base_url=url, api_key=key, admin_api_key="", timeout=timeout, max_retries=0
     )
 
 
-def _gather(chunks: Any, started: float, deadline: float) -> Iterator[str | ModelReply]:
-    text, size, ending, tokens = "", 0, None, None
-    calls = defaultdict[int, Call](Call)
+def _require_a_stream(response: Any) -> None:
+    """Some servers report a failure with status 200 and a JSON body."""
+    if response.headers.get("content-type", "").startswith("application/json"):
+        said = failures.servers_words(json.loads(response.read()))
+        raise ModelError(f"The server sent no stream of chat completions. {said}".strip())
+
+
+def _read(
+    chunks: Any, started: float, timeout: float, cancel: threading.Event
+) -> Iterator[str | ModelReply]:
+    reply = _PartialReply()
+    deadline = time.monotonic() + timeout
     for chunk in chunks:
-        if time.monotonic() > deadline or size > _LONGEST_REPLY:
+        if cancel.is_set():
+            raise ModelError(_STOPPED)
+        if time.monotonic() > deadline or reply.size > _LONGEST_REPLY:
             raise ModelError("The model was still writing when its time or space ran out.")
-        tokens = chunk.usage.total_tokens if chunk.usage else tokens
+        if piece := reply.add(chunk):
+            yield piece
+    if reply.ending in _UNFINISHED:
+        raise ModelError(_UNFINISHED[reply.ending])
+    seconds = time.monotonic() - started
+    yield ModelReply(reply.text, list(reply.calls.values()), seconds, reply.tokens)
+
+
+@dataclass
+class _PartialReply:
+    text: str = ""
+    calls: dict[int, Call] = field(default_factory=lambda: defaultdict(Call))
+    size: int = 0
+    ending: str | None = None
+    tokens: int | None = None
+
+    def add(self, chunk: Any) -> str:
+        """Takes in one chunk, and gives the text that it brought."""
+        if chunk.usage:
+            self.tokens = chunk.usage.total_tokens
+        piece = ""
         # Azure sends its filter's results in chunks with no choice, or with no delta.
         for choice in chunk.choices or ():
-            ending = choice.finish_reason or ending
-            if piece := choice.delta and (choice.delta.content or choice.delta.refusal):
-                piece = piece.encode(errors="replace").decode()
-                text, size = text + piece, size + len(piece)
-                yield piece
-            for part in (choice.delta and choice.delta.tool_calls) or ():
-                call = calls[part.index]
-                call.id = part.id or call.id or f"call_{part.index}"
-                call.name += (part.function and part.function.name) or ""
-                call.arguments += (more := (part.function and part.function.arguments) or "")
-                size += len(more)
-    if ending in _UNFINISHED:
-        raise ModelError(_UNFINISHED[ending])
-    yield ModelReply(text, list(calls.values()), time.monotonic() - started, tokens)
+            self.ending = choice.finish_reason or self.ending
+            if choice.delta:
+                piece += choice.delta.content or choice.delta.refusal or ""
+                for part in choice.delta.tool_calls or ():
+                    self._add_to_call(part)
+        piece = piece.encode(errors="replace").decode()  # JSON can spell half a surrogate pair.
+        self.text += piece
+        self.size += len(piece)
+        return piece
 
-
-def _explain(error: Exception, model: Model) -> str:
-    if isinstance(error, AzureError):
-        return "There is no Azure sign-in for the model. Run `az login`, or set its key."
-    if isinstance(error, openai.APITimeoutError):
-        return f"The model at {model.url} gave no reply within {model.timeout:g} s."
-    if isinstance(error, openai.APIConnectionError):
-        return f"The model at {model.url} cannot be reached. Check the address, and that it runs."
-    if not isinstance(error, openai.APIError):
-        return f"The server at {model.url} did not reply with a chat completion."
-    if error.code == "content_filter":
-        return _FILTERED.format("the prompt")
-    said = error.body.get("message", "") if isinstance(error.body, dict) else ""
-    if not isinstance(error, openai.APIStatusError):
-        return f"The model failed while replying. {said}"
-    advice = _ADVICE.get(error.status_code, "")
-    return " ".join(filter(None, (f"The model answered {error.status_code}.", advice, str(said))))
+    def _add_to_call(self, part: Any) -> None:
+        call = self.calls[part.index]
+        call.id = part.id or call.id or f"call_{part.index}"
+        if part.function:
+            call.name += part.function.name or ""
+            call.arguments += part.function.arguments or ""
+            self.size += len(part.function.arguments or "")

@@ -1,10 +1,14 @@
-from collections.abc import Iterator, Mapping, Sequence
+"""A model, what is sent to it and what comes back, as plain data."""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from hookwright.errors import HookwrightError
 
 Json = dict[str, Any]
+
+PREFIX = "HOOKWRIGHT_MODEL_"
 
 
 class ModelError(HookwrightError):
@@ -18,6 +22,13 @@ class Call:
     id: str = ""
     name: str = ""
     arguments: str = ""
+
+
+@dataclass(frozen=True)
+class ModelRequest:
+    deployment: str
+    messages: Sequence[Json]
+    tools: Sequence[Json]
 
 
 @dataclass(frozen=True)
@@ -39,21 +50,10 @@ class Model:
     deployments: Mapping[str, str] = field(default_factory=dict)
     timeout: float = 60
     retries: int = 3
+    reasoning_effort: str | None = None
 
     def deployment(self, asked_for: str | None) -> str:
         return self.deployments.get(asked_for or "", self.name)
-
-    def stream(
-        self, deployment: str, messages: Sequence[Json], tools: Sequence[Json]
-    ) -> Iterator[str | ModelReply]:
-        """Pieces of text as they come, and then the whole reply."""
-        from hookwright.llm.chat import stream
-
-        return stream(self, deployment, messages, tools)
-
-    def ask(self, deployment: str, messages: Sequence[Json], tools: Sequence[Json]) -> ModelReply:
-        pieces = self.stream(deployment, messages, tools)
-        return next(piece for piece in pieces if isinstance(piece, ModelReply))
 
 
 def tool(name: str, description: str, **parameters: str) -> Json:

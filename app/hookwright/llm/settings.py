@@ -9,8 +9,7 @@ from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validat
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from hookwright.errors import HookwrightError
-from hookwright.llm import PREFIX
-from hookwright.llm.model import Model
+from hookwright.llm.model import PREFIX, Model
 
 _AZURE_HOST = re.compile(r"[a-z0-9-]+\.(?:openai|cognitiveservices|services\.ai)\.azure\.com")
 
@@ -35,6 +34,12 @@ class Choice(BaseModel):
     timeout: float = Field(60, gt=0, le=1800, description="Seconds to wait for one reply.")
     retries: int = Field(
         3, ge=0, le=10, description="Retries after a rate limit, a time-out or a server error."
+    )
+    reasoning_effort: str = Field(
+        "",
+        pattern=r"^[a-z]{0,20}$",
+        description="Sent as `reasoning_effort`, such as `low`. Left out, `none` is sent only to "
+        "a model that refuses tools without it.",
     )
 
     @field_validator("url")
@@ -67,7 +72,14 @@ class Choice(BaseModel):
         # An Azure token goes to Azure's own hosts and nowhere else.
         sign_in = key is None and _is_azure(self.url)
         return Model(
-            self.url, self.name, key, sign_in, self.deployments, self.timeout, self.retries
+            self.url,
+            self.name,
+            key,
+            sign_in,
+            self.deployments,
+            self.timeout,
+            self.retries,
+            self.reasoning_effort or None,
         )
 
 

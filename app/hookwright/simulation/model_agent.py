@@ -2,12 +2,13 @@
 
 import json
 import re
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from hookwright.llm import Call, Model, ModelError, ModelReply
+from hookwright.llm import Call, Model, ModelError, ModelReply, ModelRequest, stream
 from hookwright.llm.model import Json, tool, tool_exchange
 from hookwright.simulation.agents import AgentUnavailableError, Move
 from hookwright.simulation.lineup import Lineup
@@ -27,13 +28,15 @@ class ModelAgent:
     model: Model
     lineup: Lineup
     tool_result: str | None = None
+    cancel: threading.Event | None = None
 
     def __call__(self, messages: Sequence[Message]) -> Iterator[Move]:
         chat = [{"role": "system", "content": self.lineup.instructions or _INSTRUCTIONS}]
         for index, message in enumerate(messages):
             chat += _as_chat(message, index)
+        request = ModelRequest(self.model.name, chat, _tools(self.lineup))
         try:
-            for piece in self.model.stream(self.model.name, chat, _tools(self.lineup)):
+            for piece in stream(self.model, request, self.cancel):
                 if isinstance(piece, ModelReply):
                     yield from self._moves(piece)
                 else:
@@ -72,7 +75,8 @@ def _tools(lineup: Lineup) -> list[Json]:
         with suppress(MatcherError):
             words = re.findall(r"[A-Za-z0-9_-]{1,64}", matcher)
             matched = matched_tools(matcher, dict.fromkeys([*words, *tools.KNOWN_TOOLS]))
-            names += matched if len(matched) < _MOST_TOOLS else []
+            if len(matched) < _MOST_TOOLS:  # A wider matcher singles nothing out.
+                names += matched
     names += [tools.SHELL_TOOLS[0], *tools.CLI_WRITE_TOOLS, *tools.CLI_READ_TOOLS]
     return [_tool(name) for name in dict.fromkeys(names)][:_MOST_TOOLS]
 

@@ -1,13 +1,12 @@
 """A model as the judge of a prompt hook. As in Azure, it can read and search the transcript."""
 
 import json
-import time
 from dataclasses import dataclass
 from typing import Any
 
 import regex
 
-from hookwright.llm import Call, Model, ModelError
+from hookwright.llm import Call, Model, ModelError, ModelReply, ModelRequest, ask
 from hookwright.llm.model import tool, tool_exchange
 from hookwright.simulation.judges import Answer, Question
 from hookwright.simulation.runner import TRANSCRIPT_PATH
@@ -26,7 +25,7 @@ TOOLS = (
 )  # fmt: skip
 _ROUNDS = 8
 _LONGEST_RESULT = 20_000
-_LINE = 2000
+_LONGEST_LINE = 2000
 
 
 @dataclass(frozen=True)
@@ -35,27 +34,31 @@ class ModelJudge:
 
     def __call__(self, question: Question) -> Answer:
         deployment = self.model.deployment(question.hook.get("model"))
-        judge, started = f"the model {deployment}", time.monotonic()
         messages = [{"role": "user", "content": question.prompt}]
-        tokens: int | None = None
-        obstacle = f"The model was still reading the transcript after {_ROUNDS} rounds."
-        try:
-            for _ in range(_ROUNDS):
-                reply = self.model.ask(deployment, messages, TOOLS)
-                tokens = tokens if reply.tokens is None else (tokens or 0) + reply.tokens
-                if not reply.calls:
-                    return Answer(reply.text, judge, time.monotonic() - started, tokens)
-                for call in reply.calls:
-                    messages += tool_exchange(call, _use(call, question.transcript))
-        except ModelError as error:
-            obstacle = str(error)
-        return Answer("", judge, time.monotonic() - started, tokens, obstacle)
+        replies: list[ModelReply] = []
+
+        def answer(text: str, obstacle: str | None = None) -> Answer:
+            counts = [reply.tokens for reply in replies if reply.tokens is not None]
+            seconds = sum(reply.seconds for reply in replies)
+            tokens = sum(counts) if counts else None
+            return Answer(text, f"the model {deployment}", seconds, tokens, obstacle)
+
+        for _ in range(_ROUNDS):
+            try:
+                reply = ask(self.model, ModelRequest(deployment, messages, TOOLS), question.cancel)
+            except ModelError as error:
+                return answer("", str(error))
+            replies.append(reply)
+            if not reply.calls:
+                return answer(reply.text)
+            for call in reply.calls:
+                messages += tool_exchange(call, _use(call, question.transcript))
+        return answer("", f"The model was still reading the transcript after {_ROUNDS} rounds.")
 
 
 def _use(call: Call, transcript: str) -> str:
     """Works on the transcript's text, so no path that the model names reaches a disk."""
-    spread = json.dumps(json.loads(transcript), indent=1, ensure_ascii=False)
-    lines = [line[i : i + _LINE] for line in spread.split("\n") for i in range(0, len(line), _LINE)]
+    lines = _lines(transcript)
     try:
         found = _read(call.name, json.loads(call.arguments or "{}"), lines)
     except (ValueError, TypeError, AttributeError, LookupError, RecursionError) as error:
@@ -66,6 +69,14 @@ def _use(call: Call, transcript: str) -> str:
     if len(text) > _LONGEST_RESULT:
         return f"{text[:_LONGEST_RESULT]}\nCut short. The file has {len(lines)} lines."
     return text
+
+
+def _lines(transcript: str) -> list[str]:
+    """The JSON spread over many short lines, so that it can be read a part at a time."""
+    lines = []
+    for line in json.dumps(json.loads(transcript), indent=1, ensure_ascii=False).split("\n"):
+        lines += [line[at : at + _LONGEST_LINE] for at in range(0, len(line), _LONGEST_LINE)]
+    return lines
 
 
 def _read(name: str, given: dict[str, Any], lines: list[str]) -> list[int]:

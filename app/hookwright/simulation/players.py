@@ -1,5 +1,7 @@
 """Who plays the judge and the agent, with a model and without."""
 
+import threading
+
 from hookwright.llm import Model
 from hookwright.simulation.agents import Agent
 from hookwright.simulation.exact_judge import exact_judge
@@ -15,7 +17,12 @@ def judges_for(model: Model | None) -> tuple[Judge, ...]:
     return (ModelJudge(model),) if model else (exact_judge,)
 
 
-def agent_for(model: Model | None, lineup: Lineup, tool_result: str | None = None) -> Agent:
+def agent_for(
+    model: Model | None,
+    lineup: Lineup,
+    tool_result: str | None = None,
+    cancel: threading.Event | None = None,
+) -> Agent:
     if model:
-        return ModelAgent(model, lineup, tool_result)
+        return ModelAgent(model, lineup, tool_result, cancel)
     return StandIn(lineup, tool_result=tool_result)

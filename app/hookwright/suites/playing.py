@@ -85,7 +85,8 @@ def judges_an_answer(scene: Scene) -> bool:
 def _steps(scene: Scene, lineup: Lineup, runner: Runner, model: Model | None) -> Iterator[Step]:
     prompt = DEFAULT_PROMPT if scene.prompt is None else scene.prompt
     if scene.kind == "turn":
-        agent = scripted(scene.replies) if scene.replies else agent_for(model, lineup)
+        player = agent_for(model, lineup, cancel=runner.cancel)
+        agent = scripted(scene.replies) if scene.replies else player
         yield from Conversation(lineup, runner, mode=scene.mode).turn(prompt, agent, scene.calls)
         return
     drafts = [DraftAnswer(reply, "scripted") for reply in scene.replies]

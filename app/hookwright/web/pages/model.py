@@ -1,3 +1,5 @@
+"""Settings > Model: choosing the server's model, and checking it."""
+
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response
@@ -30,8 +32,15 @@ def choose_model(
     name: Annotated[str, Form()],
     deployments: Annotated[str, Form(max_length=2000)] = "",
     timeout: Annotated[str, Form()] = "60",
+    reasoning_effort: Annotated[str, Form()] = "",
 ) -> Response:
-    typed = {"url": url, "name": name.strip(), "deployments": deployments, "timeout": timeout}
+    typed = {
+        "url": url,
+        "name": name.strip(),
+        "deployments": deployments,
+        "timeout": timeout,
+        "reasoning_effort": reasoning_effort.strip().lower(),
+    }
     _store(db, admin, choose(typed).model_dump())
     return redirect(request, router.prefix)
 
