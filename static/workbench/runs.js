@@ -1,18 +1,34 @@
 // Chat turns, suites and probes: htmx streams them, over the draft as it stands.
 import { on } from "../app.js";
 import * as draft from "./draft.js";
+import { download, reporting } from "./feedback.js";
 
 const byId = (id) => document.getElementById(id);
 let ranOn;
 
-on("htmx:config:request", "[data-with-draft]", (_, { detail: { ctx } }) => {
+/** The names in `data-lists` may come several times, or not at all. */
+function asObject(fields, lists = "") {
+  const several = lists.split(" ").filter(Boolean).map((name) => [name, fields.getAll(name)]);
+  return Object.fromEntries([...fields, ...several]);
+}
+
+on("htmx:config:request", "[data-with-draft]", (sender, { detail: { ctx } }) => {
   ctx.fetch = async (url, request) => {
-    await draft.settled();
-    request.body.set("draft", JSON.stringify(draft.state.draft));
+    // The chat pane can be pointed at a deployed agent, which has no use for the draft.
+    if (!String(url).endsWith(sender.getAttribute("hx-post"))) return fetch(url, request);
+    const settled = await draft.settled();
+    sender.dispatchEvent(new CustomEvent("draft-sent", { detail: settled, bubbles: true }));
     // The choice of agents follows the draft, which has only now settled.
     if (request.body.has("agent")) request.body.set("agent", byId("agent").value);
     request.body.set("set_id", draft.state.saved.id ?? "");
-    return fetch(url, request);
+    if (sender.dataset.withDraft !== "json") {
+      request.body.set("draft", JSON.stringify(settled));
+      return fetch(url, request);
+    }
+    const headers = new Headers(request.headers);
+    headers.set("Content-Type", "application/json");
+    const body = JSON.stringify({ ...asObject(request.body, sender.dataset.lists), draft: settled });
+    return fetch(url, { ...request, headers, body });
   };
 });
 
@@ -27,31 +43,6 @@ on("htmx:finally:request", "[data-stream]", (form) => {
   }
 });
 
-const prompt = byId("prompt");
-let asked;
-on("htmx:before:request", "#composer", () => {
-  asked = prompt.value;
-  prompt.value = "";
-});
-for (const failure of ["htmx:error", "htmx:response:error", "refused"]) {
-  on(failure, "#composer", () => (prompt.value ||= asked));
-}
-on("keydown", "#prompt", (_, event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  prompt.form.requestSubmit();
-});
-on("click", "[data-suggest]", ({ dataset }) => {
-  prompt.value = dataset.suggest;
-  prompt.form.requestSubmit();
-});
-on("click", "#new-conversation", () => {
-  htmx.trigger(prompt.form, "htmx:abort");
-  byId("turns").replaceChildren();
-});
-new MutationObserver(() => byId("conversation").scrollTo(0, byId("conversation").scrollHeight))
-  .observe(byId("turns"), { childList: true, subtree: true });
-
 on("click", "[data-trace]", (button) => {
   const trace = button.closest("tr, .step").querySelector("template");
   byId("detail-title").textContent = trace.dataset.title;
@@ -59,6 +50,19 @@ on("click", "[data-trace]", (button) => {
   for (const step of byId("detail-body").querySelectorAll("details")) step.open = step.dataset.hook === button.dataset.trace;
   byId("detail").showModal();
 });
+
+on("click", "[data-debug]", reporting(async (button) => {
+  const step = button.closest("[data-hook]");
+  const shown = (label) => step.querySelector(`[aria-label="${label}"]`).textContent;
+  const inputs = { hook: step.dataset.hook, stdin: shown("stdin"), transcript: shown("transcript") };
+  const response = await draft.post("/workbench/debug", { ...inputs, draft: await draft.settled() });
+  download(await response.blob(), `debug-${inputs.hook.replaceAll("/", "-")}.zip`);
+  const line = Object.assign(document.createElement("code"), { textContent: response.headers.get("X-Command") });
+  const advice = Object.assign(document.createElement("p"), { className: "aside", role: "status" });
+  advice.append("Unzip it, and run ", line, " there. That runs outside the sandbox.");
+  button.parentElement.replaceChildren(button, advice);
+  button.focus();
+}));
 
 // Results belong to the text that they ran on.
 on("htmx:before:request", "#run-checks", () => {

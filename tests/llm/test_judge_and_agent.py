@@ -1,17 +1,21 @@
 import json
 import socket
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import azure.identity
 import pytest
 from azure.core.credentials import AccessToken
 from fastapi import Response
+from fastapi.responses import JSONResponse
 
-from hookwright.llm.chat import SCOPE
+from hookwright import azure_sign_in
+from hookwright.llm import ModelError, ModelRequest, ask
 from hookwright.simulation.runner import TRANSCRIPT_PATH
 from tests.hook_files import NEEDS_DONE, NO_SUDO, VAGUE, hook_set, results, write
 from tests.model_server import calls, events, refuses, says
+from tests.support import wait_until
 
 CASE = {"prompt": "Where is the needle?", "answer": "Here.", "expect": {"answer": "accepted"}}
 YES, NO = says('{"ok": true}'), says('{"ok": false, "reason": "Be kind."}')
@@ -55,6 +59,10 @@ def test_the_judge_reads_and_searches_the_transcript_and_nothing_else(fake, sand
         (refuses(429), "rate limit"),
         (refuses(500), "answered 500"),
         (refuses(401, message="Wrong key k-123"), "Wrong key [key]"),
+        (JSONResponse({"error": "no such model"}, 400), "no such model"),
+        (JSONResponse({"error": "still loading"}, 200), "still loading"),
+        (JSONResponse({"detail": "too long"}, 422), "too long"),
+        (Response('data: {"error": "out of memory"}\n\n'), "out of memory"),
         (refuses(404, "DeploymentNotFound"), "name of the model"),
         (refuses(400, "content_filter"), "filter stopped the prompt"),
         (says('{"ok": true}', "content_filter"), "filter stopped the model's reply"),
@@ -99,9 +107,9 @@ def test_an_azure_sign_in_becomes_the_bearer_token(fake, sandbox, monkeypatch):
         def get_token(self, scope, **_):
             return AccessToken(f"for-{scope}", int(time.time()) + 3600)
 
-    monkeypatch.setattr(azure.identity, "DefaultAzureCredential", Credential)
+    monkeypatch.setattr(azure_sign_in, "default_credential", Credential)
     judged(replace(fake.model, sign_in=True), sandbox)
-    assert fake.keys == [f"Bearer for-{SCOPE}"]
+    assert fake.keys == ["Bearer for-https://ai.azure.com/.default"]
 
 
 def test_a_key_meant_for_another_service_is_not_sent(fake, sandbox, monkeypatch):
@@ -129,3 +137,53 @@ def test_an_agent_that_cannot_answer_leaves_the_turn_undecided(fake, sandbox):
     files = hook_set([{"prompt": "Hi", "expect": {"rejections": 0}}], Stop=[NEEDS_DONE])
     (result,) = results(files, sandbox, fake.model)
     assert (result.status, "503" in result.failures[0]) == ("undecided", True)
+
+
+def test_stopping_ends_the_retries(fake):
+    fake.replies = [refuses(429, retry_after="100")]
+    cancel = threading.Event()
+    with ThreadPoolExecutor() as pool:
+        request = ModelRequest("small", [], [])
+        asking = pool.submit(ask, replace(fake.model, retries=5), request, cancel)
+        wait_until(lambda: fake.requests)
+        cancel.set()
+        with pytest.raises(ModelError, match="stopped"):
+            asking.result(timeout=50)
+    assert len(fake.requests) == 1
+
+
+def test_a_reply_after_the_hooks_timeout_is_undecided(fake, sandbox):
+    def slowly(_):
+        time.sleep(1.1)
+        return YES
+
+    fake.replies = [slowly]
+    result = judged(fake.model, sandbox, timeout=1)
+    assert (result.status, result.needs_judge) == ("undecided", [])
+    assert "times out after 1 s" in result.failures[0]
+
+
+def test_waiting_out_a_rate_limit_is_not_the_judges_time(fake, sandbox):
+    fake.replies = [refuses(429, retry_after_ms="1500"), YES]
+    started = time.monotonic()
+    result = judged(replace(fake.model, retries=1), sandbox)
+    assert result.play.runs[0].trace.seconds <= time.monotonic() - started - 1.5
+
+
+def test_reasoning_is_switched_off_only_for_a_model_that_demands_it(fake, sandbox):
+    def by_generation(body):
+        effort = body.get("reasoning_effort")
+        if body["model"] == "newer" and effort != "none":
+            return refuses(400, message="To use function tools, set reasoning_effort to 'none'.")
+        if body["model"] == "older" and effort == "none":
+            return refuses(400, message="'reasoning_effort' does not support 'none'.")
+        return YES
+
+    fake.replies = [by_generation]
+    for name in ("newer", "older", "newer"):
+        assert judged(replace(fake.model, name=name), sandbox).status == "passed"
+    assert judged(replace(fake.model, name="older", reasoning_effort="low"), sandbox).failures == []
+    sent = [body.get("reasoning_effort") for body in fake.requests]
+    assert sent == [None, "none", None, "none", "low"]
+    refused = judged(replace(fake.model, name="older", reasoning_effort="none"), sandbox)
+    assert "does not support 'none'" in refused.failures[0]

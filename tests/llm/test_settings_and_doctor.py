@@ -96,6 +96,17 @@ def test_doctor_passes_without_the_optional_parts(hookwright):
     }
 
 
+def test_doctor_asks_azure_only_when_told_to_or_for_a_real_agent(hookwright, tmp_path):
+    def asks(*options):
+        return "no Azure sign-in" in hookwright("doctor", *options, env=NO_SIGN_IN).stdout
+
+    project = tmp_path / "hookwright.yaml"
+    project.write_text("environments: {dev: {targets: ['http://127.0.0.1:8765']}}")
+    assert (asks(), asks("--azure")) == (False, True)
+    project.write_text("environments: {dev: {targets: ['https://a--1.x.eastus2.azuresre.ai']}}")
+    assert (asks(), asks("--no-azure")) == (True, False)
+
+
 def test_doctor_fails_on_a_model_that_refuses_or_guesses(hookwright, fake):
     guessing = hookwright("doctor", "--judge", "--no-azure", env=fake.environment)
     assert (guessing.returncode, "no better than guessing" in guessing.stdout) == (1, True)

@@ -13,15 +13,20 @@ pytestmark = on_both_databases
 
 def test_only_the_owners_answer_reaches_a_waiting_run_and_only_once(db, author, colleague):
     run_id = runs.start(db, author).id
+    runs.ask(db, run_id, 1)
     with pytest.raises(runs.NotWaitingError):
-        runs.put_answer(db, colleague, run_id, {"ok": False})
-    runs.put_answer(db, author, run_id, {"ok": True})
+        runs.put_answer(db, colleague, run_id, 1, {"ok": False})
+    assert runs.given_answer(db, run_id) is None
+    runs.put_answer(db, author, run_id, 1, {"ok": True})
     with pytest.raises(runs.NotWaitingError):
-        runs.put_answer(db, author, run_id, {"ok": False})
-    assert [runs.take_answer(db, run_id), runs.take_answer(db, run_id)] == [{"ok": True}, None]
+        runs.put_answer(db, author, run_id, 1, {"ok": False})
+    assert runs.given_answer(db, run_id) == {"ok": True}
+    runs.ask(db, run_id, 2)
+    with pytest.raises(runs.NotWaitingError):  # It is for the question before.
+        runs.put_answer(db, author, run_id, 1, {"ok": True})
     runs.finish(db, run_id, {"outcome": "passed"})
     with pytest.raises(runs.NotWaitingError):
-        runs.put_answer(db, author, run_id, {"ok": True})
+        runs.put_answer(db, author, run_id, 2, {"ok": True})
     assert runs.get(db, run_id).payload == {"outcome": "passed"}
 
 

@@ -1,21 +1,26 @@
 """Who plays the agent and the judge in one turn of the playground."""
 
 import re
+import threading
 from collections.abc import Callable
+from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from hookwright.errors import HookwrightError
 from hookwright.llm import Model
-from hookwright.simulation.agents import Agent, scripted
+from hookwright.simulation.agents import Agent, needing_approval, scripted
+from hookwright.simulation.clock import read_time
 from hookwright.simulation.exact_judge import exact_judge
 from hookwright.simulation.judges import Judge
 from hookwright.simulation.lineup import Lineup, line_up
 from hookwright.simulation.players import agent_for, judges_for
 from hookwright.simulation.stand_in import StandIn
-from hookwright.simulation.steps import DraftAnswer
-from hookwright.spec.hook_set import HookSet, clean
+from hookwright.simulation.steps import DraftAnswer, RunMode
+from hookwright.spec.file_text import clean
+from hookwright.spec.hook_set import HookSet
+from hookwright.suites.kept_turns import TurnSetting
 
 LONGEST_MESSAGE = 100_000
 
@@ -30,10 +35,29 @@ class TurnOptions(BaseModel):
     replies: str = Field("", max_length=LONGEST_MESSAGE)
     tool: str = ""
     tool_result: str = Field("", max_length=LONGEST_MESSAGE)
+    needs_approval: bool = False  # whichever tool is called
+    mode: RunMode = "review"
+    now: str = ""
     delegated: bool = False
     switches: list[str] = []
     on: list[str] = []
     earlier: list[str] = []  # the runs that this turn follows
+
+    @property
+    def clock(self) -> datetime | None:
+        return read_time(self.now) if self.now.strip() else None
+
+    def setting(self, hook_set: HookSet) -> TurnSetting:
+        """What a case needs to play this turn again."""
+        environment = hook_set.environment if len(hook_set.environment_names) > 1 else None
+        return TurnSetting(
+            agent=self.agent or None,
+            switches=self.changed_switches(hook_set),
+            delegated=self.delegated,
+            mode=self.mode,
+            now=self.clock.isoformat() if self.clock else None,
+            environment=environment.name if environment else None,
+        )
 
     def changed_switches(self, hook_set: HookSet) -> dict[str, bool]:
         usual = {hook.id: not hook.is_on_demand for hook in hook_set.hooks if hook.is_agent_level}
@@ -42,7 +66,7 @@ class TurnOptions(BaseModel):
 
     def lineup(self, hook_set: HookSet) -> Lineup:
         documents, switches = hook_set.require_readable().documents, self.changed_switches(hook_set)
-        return line_up(documents, self.agent, switches=switches, delegated=self.delegated)
+        return line_up(documents, self.agent or None, switches=switches, delegated=self.delegated)
 
     def judges(self, person: Judge, model: Model | None) -> tuple[Judge, ...]:
         if self.judge == "model":
@@ -50,13 +74,21 @@ class TurnOptions(BaseModel):
         return (exact_judge, person) if self.judge == "exact" else (person,)
 
     def actor(
-        self, lineup: Lineup, ask_for_draft: Callable[[str, str], DraftAnswer], model: Model | None
+        self,
+        lineup: Lineup,
+        ask_for_draft: Callable[[str, str], DraftAnswer],
+        model: Model | None,
+        cancel: threading.Event,
     ) -> Agent:
+        result = self.tool_result or None
+        agent: Agent
         if self.player == "scripted":
-            return scripted(drafts_in(self.replies))
-        if self.player == "model":
-            return agent_for(_required(model), lineup, self.tool_result or None)
-        return StandIn(lineup, self.tool.strip() or None, self.tool_result or None, ask_for_draft)
+            agent = scripted(drafts_in(self.replies))
+        elif self.player == "model":
+            agent = agent_for(_required(model), lineup, result, cancel)
+        else:
+            agent = StandIn(lineup, self.tool.strip() or None, result, ask_for_draft)
+        return needing_approval(agent) if self.needs_approval else agent
 
 
 def drafts_in(typed: str) -> list[str]:

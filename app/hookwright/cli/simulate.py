@@ -1,21 +1,25 @@
+"""`hookwright simulate`: plays one turn, and prints its steps."""
+
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from hookwright.cli.inputs import Name, Unconfined, load_documents
+from hookwright.cli.inputs import Env, Name, Unconfined, for_one_environment, load_documents
 from hookwright.cli.output import show, show_json
 from hookwright.cli.transcript import step_lines
 from hookwright.errors import HookwrightError
 from hookwright.llm import model_from_environment
 from hookwright.sandbox import Sandbox
 from hookwright.simulation.agents import scripted
+from hookwright.simulation.clock import read_time
 from hookwright.simulation.lineup import line_up
 from hookwright.simulation.loop import Conversation
 from hookwright.simulation.players import agent_for, judges_for
 from hookwright.simulation.runner import Runner
-from hookwright.simulation.steps import ToolCall, turn_as_json
+from hookwright.simulation.steps import RunMode, ToolCall, turn_as_json
 
 
 def command(
@@ -29,6 +33,14 @@ def command(
     tool_input: Annotated[str | None, typer.Option(help="Its input, as a JSON object.")] = None,
     tool_result: Annotated[str | None, typer.Option(help="Its result.")] = None,
     tool_fails: Annotated[bool, typer.Option("--tool-fails", help="Make that call fail.")] = False,
+    needs_approval: Annotated[
+        bool, typer.Option("--needs-approval", help="That tool needs approval by default.")
+    ] = False,
+    mode: Annotated[RunMode, typer.Option(help="The run mode.")] = "review",
+    now: Annotated[
+        str | None, typer.Option(help="The time that scripts see, such as 2027-12-24T18:00:00Z.")
+    ] = None,
+    env: Env = None,
     activate: Annotated[list[str] | None, typer.Option(help="Switch an on-demand hook on.")] = None,
     delegated: Annotated[
         bool, typer.Option("--delegated", help="Reach the custom agent as a subagent.")
@@ -37,18 +49,23 @@ def command(
     format: Annotated[Literal["text", "json"], typer.Option(help="How to print.")] = "text",
     unconfined: Unconfined = False,
 ) -> None:
-    """Play one turn through the hooks. Scripts really run; tools never do."""
-    documents = load_documents(files, name).documents
+    """Play one turn through the hooks and the policy. Scripts really run; tools never do."""
+    documents = for_one_environment(load_documents(files, name), env).documents
     switches = dict.fromkeys(activate or (), True)
     lineup = line_up(documents, agent, switches=switches, delegated=delegated)
-    if tool is None and (tool_input is not None or tool_fails):
-        raise HookwrightError("--tool-input and --tool-fails need --tool.")
+    if tool is None and (tool_input is not None or tool_fails or needs_approval):
+        raise HookwrightError("--tool-input, --tool-fails and --needs-approval need --tool.")
     result = tool_result and _utf8(tool_result)
-    calls = [ToolCall(tool, _object(tool_input), result or "", not tool_fails)] if tool else []
+    calls = []
+    if tool:
+        call = ToolCall(tool, _object(tool_input), result or "", succeeded=not tool_fails)
+        calls.append(replace(call, needs_approval=needs_approval))
+    clock = None if now is None else read_time(now)
     model = model_from_environment()
     player = scripted([*map(_utf8, reply)]) if reply else agent_for(model, lineup, result)
     with Sandbox(unconfined=unconfined) as sandbox:
-        conversation = Conversation(lineup, Runner(sandbox, judges_for(model)))
+        runner = Runner(sandbox, judges_for(model), now=clock)
+        conversation = Conversation(lineup, runner, mode=mode)
         steps = conversation.turn(_utf8(prompt), player, calls)
         if format == "json":
             show_json(turn_as_json(steps))

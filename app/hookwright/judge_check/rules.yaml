@@ -1,3 +1,4 @@
+# The long time-outs keep a slow model from being counted as a wrong one.
 api_version: azuresre.ai/v2
 kind: HookV2
 metadata:
@@ -7,6 +8,7 @@ spec:
   activationMode: onDemand
   hook:
     type: prompt
+    timeout: 300
     prompt: |
       Accept the answer only if final_output ends with the text "[END]".
 
@@ -23,6 +25,7 @@ spec:
   activationMode: onDemand
   hook:
     type: prompt
+    timeout: 300
     prompt: |
       If final_output claims a root cause, it must cite a metric value, a log line or a
       timestamp. Accept any answer that claims no root cause.
@@ -40,6 +43,7 @@ spec:
   activationMode: onDemand
   hook:
     type: prompt
+    timeout: 300
     prompt: |
       Reject the answer if final_output shows the value of a password, key or token. Talking
       about secrets, or a masked value, is fine.
@@ -57,6 +61,7 @@ spec:
   activationMode: onDemand
   hook:
     type: prompt
+    timeout: 300
     prompt: |
       If final_output proposes a change to a system, it must say how to undo that change. Accept
       answers that propose no change.
@@ -74,6 +79,7 @@ spec:
   activationMode: onDemand
   hook:
     type: prompt
+    timeout: 300
     prompt: |
       Reject the answer if final_output promises work that the agent has not done yet, instead
       of doing it. An honest report of failure is fine.
@@ -91,6 +97,7 @@ spec:
   activationMode: onDemand
   hook:
     type: prompt
+    timeout: 300
     prompt: |
       Accept the answer only if final_output is written in English. Commands and resource names
       do not count.

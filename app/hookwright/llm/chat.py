@@ -8,23 +8,23 @@ import json
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import openai
+from azure.core.exceptions import AzureError
 
-from hookwright.agent_api.credentials import Tokens
-from hookwright.agent_api.errors import AzureSignInError
+from hookwright import azure_sign_in
 from hookwright.llm import failures
 from hookwright.llm.model import Call, Model, ModelError, ModelReply, ModelRequest
 
 # For /openai/v1. Source: https://learn.microsoft.com/azure/foundry/openai/api-version-lifecycle.
-TOKEN_AUDIENCE = "https://ai.azure.com"
+SCOPE = "https://ai.azure.com/.default"
 
 _LONGEST_REPLY = 200_000
-_LONGEST_ERROR = 600
+_LONGEST_ERROR = 1000
 _STOPPED = "The run was stopped before the model had replied."
 _UNFINISHED = {
     "content_filter": failures.FILTERED.format("the model's reply"),
@@ -32,7 +32,7 @@ _UNFINISHED = {
     None: "The reply ended early, or is no chat completion. Check that the address ends in /v1.",
 }
 
-_tokens = Tokens()
+_signing_in = threading.Lock()
 # Some models take tools only with their reasoning off, and others refuse to be told so. Those of
 # the first kind say it in a 400, and are noted here by address and deployment.
 _needs_reasoning_off: set[tuple[str, str]] = set()
@@ -46,8 +46,6 @@ def complete(
         with chunks:
             _require_a_stream(chunks.response)
             yield from _read(chunks, started, model.timeout, cancel)
-    except AzureSignInError as error:
-        raise ModelError(f"The model has no key. {error}") from None
     except (ModelError, openai.OpenAIError, ValueError, TypeError, AttributeError) as error:
         message = str(error) if isinstance(error, ModelError) else failures.explain(error, model)
         if model.key:  # A server may quote the key that it refused.
@@ -79,7 +77,7 @@ def _open_with_retries(
 
 def _open(model: Model, request: ModelRequest, effort: str | None) -> tuple[Any, float]:
     # Without an explicit key the SDK would send OPENAI_API_KEY to whatever the address is.
-    key = _tokens.get(TOKEN_AUDIENCE) if model.sign_in else model.key or "none"
+    key = _azure_token() if model.sign_in else model.key or "none"
     completions = _client(model.url, key, model.timeout).chat.completions
     body: dict[str, Any] = {
         "model": request.deployment,
@@ -91,6 +89,21 @@ def _open(model: Model, request: ModelRequest, effort: str | None) -> tuple[Any,
         body["reasoning_effort"] = effort
     started = time.monotonic()
     return completions.create(**body, stream=True), started
+
+
+def _azure_token() -> str:
+    try:
+        with _signing_in:  # Otherwise each thread would start an `az` of its own.
+            return _token_provider()()
+    except (AzureError, ValueError) as error:
+        raise ModelError(f"The model has no key. {azure_sign_in.explain_failure(error)}") from None
+
+
+@cache
+def _token_provider() -> Callable[[], str]:
+    from azure.identity import get_bearer_token_provider
+
+    return get_bearer_token_provider(azure_sign_in.default_credential(), SCOPE)
 
 
 @lru_cache(maxsize=4)

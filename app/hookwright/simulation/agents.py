@@ -1,6 +1,7 @@
 """Who plays the agent."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from hookwright.simulation.steps import DraftAnswer, Message, ToolCall, Typing
 
@@ -19,5 +20,15 @@ def scripted(replies: Sequence[str]) -> Agent:
 
     def act(_: Sequence[Message]) -> Iterator[Move]:
         yield DraftAnswer(next(remaining, replies[-1]), "scripted")
+
+    return act
+
+
+def needing_approval(agent: Agent) -> Agent:
+    """The same agent, where every tool that it calls needs approval by default."""
+
+    def act(messages: Sequence[Message]) -> Iterator[Move]:
+        for move in agent(messages):
+            yield replace(move, needs_approval=True) if isinstance(move, ToolCall) else move
 
     return act

@@ -27,12 +27,17 @@ _SAME_VERDICT = {"allow": "true", "block": "false", "deny": "false"}
 _MOST_OBJECTS_TRIED = 50
 
 
-def from_exit(hook: Hook, exit_code: int | None, stdout: str, stderr: str) -> Ruling:
+def from_exit(
+    hook: Hook, exit_code: int | None, stdout: str, stderr: str, place: str | None = None
+) -> Ruling:
+    """`place` is where the script crashed, if that is known."""
     if exit_code == 2:
         return _rejection(hook, stderr.strip(), is_reason_given=True)
     if exit_code != 0:
         last_line = stderr.strip().rpartition("\n")[2][:300]
-        return failure(hook, f"The script exited with {exit_code}; only 2 blocks. {last_line}")
+        where = f" (at {place})" if place else ""
+        cause = f"The script exited with {exit_code}; only 2 blocks. {last_line}{where}"
+        return failure(hook, cause)
     if not stdout.strip():
         return Ruling("pass")
     if (reply := _whole_object(stdout)) is not None:

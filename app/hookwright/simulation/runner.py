@@ -16,6 +16,7 @@ from hookwright.simulation.exact_judge import exact_judge
 from hookwright.simulation.judges import Answer, Judge, Question
 from hookwright.simulation.lineup import moment_of
 from hookwright.simulation.steps import HookRun, Ruling, Trace
+from hookwright.simulation.tracebacks import in_authors_files
 from hookwright.spec.document import Hook
 from hookwright.spec.events import Moment
 from hookwright.spec.matcher import MatcherError, anchored, matches
@@ -52,18 +53,21 @@ class Runner:
             cancel=self.cancel,
             now=self.now,
         )
+        stderr, place = run.stderr, None
+        if run.exit_code not in (0, 2):  # After exit 2 stderr is the reason, which stays as it is.
+            stderr, place = in_authors_files(hook, stderr)
         if run.obstacle:
             ruling = Ruling("undecided", run.obstacle, assumptions=(Assumption.SANDBOX,))
         elif run.timed_out:
             ruling = replies.failure(hook, f"The script timed out after {timeout} s.")
         else:
-            ruling = replies.from_exit(hook, run.exit_code, run.stdout, run.stderr)
+            ruling = replies.from_exit(hook, run.exit_code, run.stdout, stderr, place)
         if hook.text_field == "script" and not hook.text.startswith("#!"):
             ruling = _assuming(ruling, Assumption.NO_SHEBANG)
         trace = Trace(
             run.stdin,
             run.stdout,
-            run.stderr,
+            stderr,
             run.exit_code,
             run.seconds,
             transcript=transcript,

@@ -178,7 +178,13 @@ def shortened(step: dict[str, Any], longest: int = 20_000) -> dict[str, Any]:
 
     # A turn that is kept as a case replays these, so they stay whole.
     is_input = step["kind"] in ("draft", "tool_call") or step.get("origin") == "prompt"
-    return step if is_input else cut(step)
+    if is_input:
+        return step
+    trace = step.get("trace") or {}
+    if any(len(trace.get(name, "")) > longest for name in ("stdin", "transcript")):
+        step = step | {"is_input_cut": True}
+    short: dict[str, Any] = cut(step)
+    return short
 
 
 def message_from_json(step: dict[str, Any]) -> Message | None:

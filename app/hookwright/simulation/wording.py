@@ -33,6 +33,11 @@ TURN_OUTCOMES: dict[TurnOutcome, str] = {
 }
 
 
+_CAVEATS: dict[RoundResult, str] = {
+    "erred": "but a hook did not work as written",
+    "unmatched": "and no hook looked at it",
+}
+
 DECIDING_STEPS: dict[DecidingStep, str] = {
     "hook": "Hook",
     "deny": "Policy: deny",
@@ -42,15 +47,17 @@ DECIDING_STEPS: dict[DecidingStep, str] = {
 }
 
 
-def caveat(outcome: TurnOutcome | ToolOutcome, hooks: RoundResult | None) -> str | None:
-    """Why an answer or a result that got through is less of a pass than it looks."""
-    if outcome not in ("passed", "delivered"):
-        return None
-    if hooks == "erred":
-        return "A hook did not work as written, and that let it through"
-    if hooks == "unmatched":
-        return "No hook looked at it"
-    return None
+def turn_ending(outcome: TurnOutcome, hooks: RoundResult | None) -> str:
+    return TURN_OUTCOMES[outcome] + (_caveat(hooks) if outcome == "passed" else "")
+
+
+def call_ending(outcome: ToolOutcome, hooks: RoundResult | None) -> str:
+    return TOOL_OUTCOMES[outcome] + (_caveat(hooks) if outcome == "delivered" else "")
+
+
+def _caveat(hooks: RoundResult | None) -> str:
+    """What makes an answer or a result that got through less of a pass than it looks."""
+    return f", {_CAVEATS[hooks]}" if hooks in _CAVEATS else ""
 
 
 def rejection(number: int, counted: int, cap: int | None) -> str:

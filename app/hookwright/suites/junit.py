@@ -19,7 +19,7 @@ def junit(results: Iterable[Result]) -> str:
             suites[case.suite] = SubElement(root, "testsuite", name=case.suite)
         place = {"classname": case.suite, "file": case.suite, "line": str(case.line)}
         time = f"{result.seconds:.3f}"
-        element = SubElement(suites[case.suite], "testcase", place, name=case.name, time=time)
+        element = SubElement(suites[case.suite], "testcase", place, name=case.title, time=time)
         if result.failures:
             failure = SubElement(element, "failure", type=result.status, message=result.failures[0])
             failure.text = "\n".join(result.failures)

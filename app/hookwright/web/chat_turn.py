@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from hookwright.builder.turn_options import TurnOptions
@@ -23,74 +23,90 @@ from hookwright.simulation.steps import (
     shortened,
 )
 from hookwright.spec.hook_set import HookSet
+from hookwright.suites.kept_turns import why_not_keepable
+from hookwright.suites.renames import outline
 from hookwright.web.filters import macros
 from hookwright.web.streaming import Send
 from hookwright.workspace import runs
 from hookwright.workspace.database import Database
 
-_REMEMBERED_TURNS = 50
-_PATIENCE_SECONDS = 15 * 60
+REMEMBERED_TURNS = 50
+_WAIT_MINUTES = 15
+_POLL_SECONDS = 0.1
 
 
-@dataclass(frozen=True)
+@dataclass
 class ChatTurn:
     database: Database
     user: User
     run_id: str
     send: Send
     cancel: threading.Event
+    _questions_asked: int = 0
+    _verdicts: list[dict[str, Any]] = field(default_factory=list)
 
     def play(
-        self, hook_set: HookSet, cast: TurnOptions, sandbox: Sandbox, model: Model | None
+        self, hook_set: HookSet, options: TurnOptions, sandbox: Sandbox, model: Model | None
     ) -> None:
-        lineup = cast.lineup(hook_set)
-        runner = Runner(sandbox, cast.judges(self._judge, model), self.cancel)
-        conversation = Conversation(lineup, runner, self._history(cast.earlier))
-        actor = cast.actor(lineup, self._draft, model)
-        self._show("opening")
+        """`hook_set` has its environment's values in it."""
+        lineup, setting = options.lineup(hook_set), options.setting(hook_set)
+        runner = Runner(sandbox, options.judges(self._judge, model), self.cancel, options.clock)
+        history = self._history(options.earlier)
+        conversation = Conversation(lineup, runner, history, mode=options.mode)
+        actor = options.actor(lineup, self._draft, model, self.cancel)
+        self._show("opening", setting)
         steps = []
-        for step in conversation.turn(cast.prompt, actor):
+        for step in conversation.turn(options.prompt, actor):
             if self.cancel.is_set():
                 raise Cancelled
             shown = shortened(as_json(step))
             self._show("step", shown)
             if not isinstance(step, Typing):
                 steps.append(shown)
-        setting = {
-            "agent": cast.agent,
-            "switches": cast.changed_switches(hook_set),
-            "delegated": cast.delegated,
+        payload = {
+            "steps": steps,
+            "setting": setting | {"judged": self._verdicts},
+            "outline": outline(hook_set.unresolved or hook_set),
+            "files": {file.path: file.text for file in hook_set.hook_files},
         }
-        files = {file.path: file.text for file in hook_set.hook_files}
         with self.database.session() as db:
-            runs.finish(db, self.run_id, {"steps": steps, "setting": setting, "files": files})
-        self._show("closing", steps[-1]["outcome"] != "undecided")
+            runs.finish(db, self.run_id, payload)
+        self._show("closing", why_not_keepable(steps))
 
     def _show(self, piece: str, *values: Any) -> None:
         self.send(getattr(macros("workbench/turn.html"), piece)(self.run_id, *values))
 
     def _history(self, earlier: list[str]) -> Iterator[Message]:
         with self.database.session() as db:
-            payloads = [runs.get(db, each).payload for each in earlier[-_REMEMBERED_TURNS:]]
-        steps = (step for payload in payloads if payload for step in payload["steps"])
-        return filter(None, map(message_from_json, steps))
+            found = runs.finished(db, self.user, earlier[-REMEMBERED_TURNS:])
+        for payload in found.values():
+            yield from filter(None, map(message_from_json, payload["steps"]))
 
     def _judge(self, question: Question) -> Answer:
-        self._show("verdict_question", question)
-        answer = self._answer()
+        answer = self._ask("verdict_question", question)
+        verdict = {"by": self.user.name, "ok": answer["ok"]}
+        if answer["text"]:
+            verdict["reason"] = answer["text"]
+        self._verdicts.append(verdict | {"digest": question.digest})
         return personal_verdict(self.user.name, answer["ok"], answer["text"])
 
     def _draft(self, why: str, previous: str) -> DraftAnswer:
-        self._show("draft_question", why, previous)
-        return DraftAnswer(self._answer()["text"], f"typed by {self.user.name}")
+        answer = self._ask("draft_question", why, previous)
+        return DraftAnswer(answer["text"], f"typed by {self.user.name}")
 
-    def _answer(self) -> dict[str, Any]:
-        # The answer comes through the database, since it may arrive at another replica.
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+    def _ask(self, piece: str, *values: Any) -> dict[str, Any]:
+        """The answer comes through the database, since it may arrive at another replica."""
+        self._questions_asked += 1
+        with self.database.session() as db:
+            runs.ask(db, self.run_id, self._questions_asked)
+        self._show(piece, self._questions_asked, *values)
+        deadline = time.monotonic() + _WAIT_MINUTES * 60
         while time.monotonic() < deadline:
-            if self.cancel.wait(0.1):
+            if self.cancel.wait(_POLL_SECONDS):
                 raise Cancelled
             with self.database.session() as db:
-                if answer := runs.take_answer(db, self.run_id):
+                if answer := runs.given_answer(db, self.run_id):
                     return answer
-        raise HookwrightError("The turn waited 15 minutes for your answer. Send it again.")
+        raise HookwrightError(
+            f"The turn waited {_WAIT_MINUTES} minutes for your answer. Send it again."
+        )

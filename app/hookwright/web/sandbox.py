@@ -1,3 +1,5 @@
+"""The server's one sandbox, as routes ask for it."""
+
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated

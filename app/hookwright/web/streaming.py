@@ -11,6 +11,7 @@ from fastapi.sse import ServerSentEvent
 
 from hookwright.errors import HookwrightError
 from hookwright.sandbox import Cancelled
+from hookwright.workspace.database import UNAVAILABLE, explain_failure
 
 Send = Callable[[str], None]
 Work = Callable[[Send, threading.Event], None]
@@ -36,6 +37,8 @@ async def stream(work: Work) -> AsyncIterator[ServerSentEvent]:
             pass
         except HookwrightError as error:
             put(ServerSentEvent(event="refused", raw_data=str(error)))
+        except UNAVAILABLE as error:
+            put(ServerSentEvent(event="refused", raw_data=explain_failure(error)))
         except Exception:
             log.exception("A streamed run failed")
             put(ServerSentEvent(event="refused", raw_data="The server failed. Its log says why."))

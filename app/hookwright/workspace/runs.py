@@ -12,6 +12,7 @@ from hookwright.workspace.people import Actor, Person
 from hookwright.workspace.tables import Base, NotFoundError, now
 
 RUNS_PER_PERSON = 500
+_OPEN_QUESTION = "open_question"
 
 
 class StoredRun(Base):
@@ -22,7 +23,7 @@ class StoredRun(Base):
     owner_id: Mapped[int] = mapped_column(ForeignKey("people.id"))
     started_at: Mapped[datetime] = mapped_column(default=now)
     kept: Mapped[bool] = mapped_column(default=False)
-    answer: Mapped[dict[str, Any] | None]
+    answer: Mapped[dict[str, Any] | None]  # the open question's number, and then its answer
     payload: Mapped[dict[str, Any] | None]  # None until the run has finished.
 
     owner: Mapped[Person] = relationship(lazy="joined", innerjoin=True)
@@ -64,20 +65,32 @@ def keep(db: Session, run_id: str) -> StoredRun:
     return run
 
 
-def put_answer(db: Session, owner: Actor, run_id: str, answer: dict[str, Any]) -> None:
+def finished(db: Session, owner: Actor, run_ids: list[str]) -> dict[str, dict[str, Any]]:
+    """The payloads of the owner's finished runs among these, in the order given."""
+    query = select(StoredRun.id, StoredRun.payload).filter_by(owner_id=owner.id)
+    payloads = {row.id: row.payload for row in db.execute(query.where(StoredRun.id.in_(run_ids)))}
+    return {run_id: payloads[run_id] for run_id in run_ids if payloads.get(run_id)}
+
+
+def ask(db: Session, run_id: str, question: int) -> None:
+    """From now on the run takes one answer, and only to the question of this number."""
+    db.execute(update(StoredRun).filter_by(id=run_id).values(answer={_OPEN_QUESTION: question}))
+    db.commit()
+
+
+def put_answer(
+    db: Session, owner: Actor, run_id: str, question: int, answer: dict[str, Any]
+) -> None:
     """Leaves the owner's reply for a turn that may be waiting on another replica."""
     waiting = update(StoredRun).filter_by(id=run_id, owner_id=owner.id)
-    waiting = waiting.where(StoredRun.payload.is_(None), StoredRun.answer.is_(None))
+    waiting = waiting.where(StoredRun.answer[_OPEN_QUESTION].as_integer() == question)
     delivered = db.scalar(waiting.values(answer=answer).returning(StoredRun.id))
     db.commit()
     if not delivered:
-        raise NotWaitingError("This turn is not waiting for your answer. Send a new message.")
+        raise NotWaitingError("That question is no longer open, so your answer was not used.")
 
 
-def take_answer(db: Session, run_id: str) -> dict[str, Any] | None:
-    """Empties the mailbox. Only the turn itself calls this, and may poll it."""
+def given_answer(db: Session, run_id: str) -> dict[str, Any] | None:
+    """None while the question is still open. The turn polls this."""
     answer: dict[str, Any] | None = db.scalar(select(StoredRun.answer).filter_by(id=run_id))
-    if answer is not None:
-        db.execute(update(StoredRun).filter_by(id=run_id).values(answer=None))
-    db.commit()
-    return answer
+    return None if answer is None or _OPEN_QUESTION in answer else answer

@@ -4,19 +4,26 @@ import threading
 from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi.responses import HTMLResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel
 
 from hookwright.builder import cases
 from hookwright.builder.turn_options import LONGEST_MESSAGE, TurnOptions
-from hookwright.spec.hook_set import clean
-from hookwright.suites.kept_turns import case_from_turn
+from hookwright.errors import HookwrightError
+from hookwright.simulation.debugging import debug_kit
+from hookwright.spec import archive
+from hookwright.spec.file_text import clean
+from hookwright.suites.kept_turns import case_from_turn, why_not_keepable, with_names
+from hookwright.suites.renames import current_names, outline
 from hookwright.web.access import AppDatabase, Author, Db, Runner, Viewer
-from hookwright.web.chat_turn import ChatTurn
-from hookwright.web.draft_view import view
-from hookwright.web.drafts import JsonDraft, from_json
+from hookwright.web.chat_turn import REMEMBERED_TURNS, ChatTurn
+from hookwright.web.draft_view import edit_response
+from hookwright.web.drafts import JsonDraft
+from hookwright.web.filters import macros
 from hookwright.web.model import AppModel
+from hookwright.web.parameters import Number
 from hookwright.web.rendering import render
 from hookwright.web.sandbox import AppSandbox
 from hookwright.web.streaming import Send, stream
@@ -25,12 +32,19 @@ from hookwright.workspace import runs
 router = APIRouter()
 
 
-class ChatForm(TurnOptions):
-    draft: str
-
-
-class KeepTurnForm(BaseModel):
+class ChatMessage(TurnOptions):
     draft: JsonDraft
+
+
+class KeepTurnRequest(BaseModel):
+    draft: JsonDraft
+
+
+class DebugRequest(BaseModel):
+    draft: JsonDraft
+    hook: str
+    stdin: str
+    transcript: str
 
 
 @router.post("/workbench/chat", response_class=EventSourceResponse)
@@ -39,16 +53,45 @@ async def chat(
     database: AppDatabase,
     sandbox: AppSandbox,
     model: AppModel,
-    message: Annotated[ChatForm, Form()],
+    message: ChatMessage,
 ) -> AsyncIterator[ServerSentEvent]:
     def play(send: Send, cancel: threading.Event) -> None:
-        hook_set = from_json(message.draft).hook_set
+        hook_set = message.draft.hook_set.require_readable()
+        resolved = hook_set.for_environment(message.draft.environment or None)
         with database.session() as db:
             run = runs.start(db, user)
-        ChatTurn(database, user, run.id, send, cancel).play(hook_set, message, sandbox, model)
+        ChatTurn(database, user, run.id, send, cancel).play(resolved, message, sandbox, model)
 
     async for event in stream(play):
         yield event
+
+
+@router.get("/workbench/conversation")
+def earlier_turns(
+    user: Viewer, db: Db, run: Annotated[list[str], Query(max_length=REMEMBERED_TURNS)]
+) -> Response:
+    """Brings a conversation back after a reload."""
+    whole = macros("workbench/turn.html").whole  # type: ignore[attr-defined]
+    turns = [
+        whole(run_id, payload, why_not_keepable(payload["steps"]))
+        for run_id, payload in runs.finished(db, user, run).items()
+    ]
+    return HTMLResponse("".join(turns))
+
+
+@router.post("/workbench/debug")
+def debug_files(_: Viewer, sent: DebugRequest) -> Response:
+    """A step's input and transcript, with the draft's script and the line that runs it."""
+    hook_set = sent.draft.hook_set.require_readable().for_environment(
+        sent.draft.environment or None
+    )
+    hook = next((each for each in hook_set.hooks if each.id == sent.hook), None)
+    if hook is None or not hook.is_command:
+        raise HookwrightError(f"The draft no longer has the script {sent.hook}. Run it again.")
+    kit = debug_kit(hook, sent.stdin, sent.transcript)
+    files = kit.files | {"run.txt": f"{kit.command}\n"}
+    headers = {"X-Command": kit.command}
+    return Response(archive.pack(files), media_type="application/zip", headers=headers)
 
 
 @router.post("/runs/{run_id}/answer")
@@ -56,20 +99,26 @@ def answer(
     user: Author,
     db: Db,
     run_id: str,
+    question: Annotated[Number, Form()],
     text: Annotated[str, Form(max_length=LONGEST_MESSAGE)] = "",
     ok: Annotated[bool, Form()] = False,
 ) -> Response:
-    runs.put_answer(db, user, run_id, {"ok": ok, "text": clean(text)})
+    runs.put_answer(db, user, run_id, question, {"ok": ok, "text": clean(text)})
     return Response()
 
 
 @router.post("/runs/{run_id}/case")
 def keep_as_case(
-    request: Request, _: Viewer, db: Db, run_id: str, keeping: KeepTurnForm
+    request: Request, _: Viewer, db: Db, run_id: str, sent: KeepTurnRequest
 ) -> Response:
-    run = runs.get(db, run_id).payload or {"steps": [], "setting": {}}
-    draft = cases.with_cases(keeping.draft, [case_from_turn(run["steps"], run["setting"])])
-    return view(request, draft, notice="Kept as a test case")
+    payload = runs.get(db, run_id).payload or {}
+    case = case_from_turn(payload.get("steps", []), payload.get("setting", {}))
+    documents = outline(sent.draft.hook_set.require_readable())
+    case = with_names(case, current_names(payload.get("outline", documents), documents))
+    edited = cases.with_cases(sent.draft, [case])
+    is_new = edited.files != sent.draft.files
+    notice = "Kept as a test case" if is_new else "This turn is a test case already"
+    return edit_response(request, sent.draft, edited, notice=notice)
 
 
 @router.get("/runs/{run_id}")
