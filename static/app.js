@@ -1,6 +1,6 @@
 // Behaviour that every page shares. No inline script runs, so markup asks for it by attribute.
 
-export const OFFLINE = "The server cannot be reached. Nothing you typed is lost.";
+export const OFFLINE = "The server cannot be reached.";
 
 export function toast(text, tone = "") {
   const shelf = document.getElementById("toasts");
@@ -12,8 +12,12 @@ export function toast(text, tone = "") {
 }
 
 export async function copy(text) {
-  await navigator.clipboard.writeText(text);
-  toast("Copied");
+  try {
+    await navigator.clipboard.writeText(text);
+    toast("Copied");
+  } catch {
+    toast("The browser did not allow copying. Select the text and copy it yourself.", "bad");
+  }
 }
 
 export function on(type, selector, handle) {
@@ -39,6 +43,13 @@ on("keydown", "[role=tab]", (tab, { key }) => {
   next.focus();
   selectTab(next);
 });
+
+// A double click counts once. Its second half would land on whatever has taken the button's place.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest?.("button:not([role=tab])")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}, true);
 
 on("click", "[data-open]", (button) => document.getElementById(button.dataset.open).showModal());
 on("click", "[data-close]", (button) => button.closest("dialog").close());
@@ -72,7 +83,7 @@ const section = document.querySelector(".topbar [aria-current]");
 section?.parentElement.scrollTo(section.offsetLeft - innerWidth / 3, 0);
 
 const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-function showLocalTimes() {
+export function showLocalTimes() {
   for (const time of document.querySelectorAll("time[datetime]")) {
     time.textContent = localTime.format(new Date(time.dateTime));
   }

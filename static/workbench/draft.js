@@ -1,157 +1,305 @@
-// The unsaved draft. The server makes every edit; this orders the requests and remembers the result.
+// The one owner of the unsaved draft. Editors and fields report to it, and show what it announces.
+//
+// Typing in a file changes the draft at once. Everything else is worked out by the server, which
+// answers with edits against the version that it was sent. Requests go one at a time.
+//
+// Events on `changes`:
+//   change   the text, the environment, the name or the saved revision is different
+//   text     a file's text was changed by something other than typing in it
+//   view     the server's previews, findings and form have arrived
+//   trouble  a request failed
 import { OFFLINE, toast } from "../app.js";
+import { post } from "./requests.js";
+import * as storage from "./storage.js";
+import { Version, areSame, differences, withDifferences } from "./versions.js";
 
-const start = JSON.parse(document.getElementById("workbench").dataset.start);
+const EDIT = "/workbench/edit";
 const RETRY_MS = 2000;
 const THOROUGH_AFTER_MS = 700;
 
-let key = start.key;
-// This tab's own draft first, so that two tabs do not swap theirs on a reload.
-const kept = JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key));
-export const state = kept ?? start.state;
-export const isRestored = Boolean(kept);
 export const changes = new EventTarget();
+const announce = (type, detail) => changes.dispatchEvent(new CustomEvent(type, { detail }));
 
+const start = JSON.parse(document.getElementById("workbench").dataset.start);
+const { restored } = storage;
+
+// The version that the form shows. Fields are applied to it, since it is known to be readable.
+let formVersion = new Version({ ...start.draft, files: start.saved.files });
+if (restored) {
+  formVersion = Version.fromJSON(restored.form);
+  formVersion.draft.files = withDifferences(restored.saved.files, formVersion.draft.files);
+}
+// The version that a request on its way was made from, unless that is the form's.
+let sentVersion = null;
+// What has been typed in fields and is not yet in the text, oldest first.
+let fieldEdits = restored?.fieldEdits ?? [];
+let isViewStale = true;
+let isFormShown = false;
+let isFormOfReadableText = false;
+let isStored = true;
 const undoable = [];
-let running = null;
-let thoroughTimer;
+
+export const state = {
+  name: restored?.name ?? start.saved.name,
+  saved: restored?.saved ?? start.saved,
+  // What was last sent for saving, for as long as the draft lacks what that save merged in.
+  startedFrom: restored?.startedFrom ?? null,
+  draft: formVersion.current(),
+};
 
 export const canUndo = () => undoable.length > 0;
-export const isDirty = () =>
-  state.typed.length > 0 || state.name !== state.saved.name || !sameFiles(state.draft.files, state.saved.files);
+export const isKeptInBrowser = () => isStored;
 
-function sameFiles(a, b) {
-  return Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((path) => a[path] === b[path]);
+export function isDirty() {
+  const savedFiles = (state.startedFrom ?? state.saved).files;
+  return fieldEdits.length > 0 || state.name !== state.saved.name || !areSame(state.draft.files, savedFiles);
 }
 
-function announce(type, detail) {
-  changes.dispatchEvent(new CustomEvent(type, { detail }));
-}
+/** Equal for equal text in one environment. */
+export const version = () => JSON.stringify([state.draft.files, state.draft.environment, fieldEdits]);
 
-export function remember() {
+function remember() {
+  const { name, saved, startedFrom } = state;
+  const form = formVersion.toJSON();
+  form.draft = { ...form.draft, files: differences(saved.files, form.draft.files) };
   try {
-    if (isDirty()) [sessionStorage, localStorage].forEach((each) => each.setItem(key, JSON.stringify(state)));
-    else if (sessionStorage.getItem(key)) forget();
+    if (isDirty()) storage.store({ name, saved, startedFrom, form, fieldEdits });
+    else storage.forget();
+    isStored = true;
   } catch {
-    toast("This draft is too large for the browser to keep. Save it before you reload.", "bad");
+    if (isStored) toast("The browser has no room to keep this draft. Save it before you leave.", "bad");
+    isStored = false;
   }
-  announce("status");
   announce("change");
 }
 
-export function forget() {
-  // Another tab may have kept its own draft under this key.
-  const own = sessionStorage.getItem(key);
-  if (!own || own === localStorage.getItem(key)) localStorage.removeItem(key);
-  sessionStorage.removeItem(key);
+// What the person does
+
+export function rename(name) {
+  state.name = name;
+  remember();
 }
 
-export function moveTo(newKey) {
-  forget();
-  key = newKey;
-}
-
-export async function post(url, body) {
-  const isUpload = body instanceof FormData;
-  const response = await fetch(url, {
-    method: "POST",
-    headers: isUpload ? {} : { "Content-Type": "application/json" },
-    body: isUpload ? body : JSON.stringify(body),
-  }).catch(() => {
-    throw Object.assign(new Error(OFFLINE), { passing: true });
-  });
-  if (response.ok) return response;
-  const passing = response.status === 401 || response.status >= 500;
-  throw Object.assign(new Error(await response.text()), { passing });
-}
-
-/** Resolves once the server has seen everything typed so far. */
-export function refresh() {
-  running ??= drain().finally(() => (running = null));
-  return running;
-}
-
-// Typing ends what Undo can reach, since going back past it would lose it.
-export function typeInFile(text) {
-  undoable.length = 0;
-  const file = state.draft.file || "hooks.yaml";
-  state.draft = { ...state.draft, file, files: { ...state.draft.files, [file]: text } };
+export function typeInFile(typing, text) {
+  const { file, files } = state.draft;
+  state.draft = { ...state.draft, files: { ...files, [file]: text } };
+  formVersion.record(file, typing);
+  sentVersion?.record(file, typing);
+  isViewStale = true;
   remember();
   refresh();
 }
 
 export function typeInField(action) {
-  undoable.length = 0;
-  const others = state.typed.filter(({ field, hook }) => field !== action.field || hook !== action.hook);
-  state.typed = [...others, action];
+  const isOtherField = ({ field, hook }) => field !== action.field || hook !== action.hook;
+  fieldEdits = [...fieldEdits.filter(isOtherField), action];
   remember();
   refresh();
 }
 
-function replace(draft) {
-  if (!sameFiles(draft.files, state.draft.files)) undoable.push(state.draft);
-  state.draft = draft;
+/** A click rather than a keystroke: it either happens or throws. An upload is a FormData. */
+export function act(action, url = EDIT) {
+  const bodyFor = (draft) => {
+    if (!(action instanceof FormData)) return { draft, actions: [action] };
+    action.set("draft", new Blob([JSON.stringify(draft)]));
+    return action;
+  };
+  return inTurn(() => perform(url, bodyFor, { isUndoable: true }));
 }
 
-export async function undo() {
-  await settled();
-  state.draft = undoable.pop() ?? state.draft;
-  await refresh();
-}
-
-export async function settled() {
-  await running;
-  if (state.typed.length) throw new Error(OFFLINE);
-  return state.draft;
-}
-
-/** Equal for equal text in one environment. */
-export const version = () => JSON.stringify([state.draft.files, state.draft.environment, state.typed]);
-
-/** A click rather than a keystroke: it either happens now or throws. */
-export async function act(action, url = "/workbench/edit") {
-  await settled();
-  const sent = state.draft;
-  if (action instanceof FormData) action.set("draft", JSON.stringify(sent));
-  const body = action instanceof FormData ? action : { draft: sent, actions: [action] };
-  const view = await (await post(url, body)).json();
-  if (state.draft !== sent || state.typed.length) return act(action, url);
-  replace(view.draft);
-  show(view, { acted: true });
-}
-
-async function drain() {
-  for (;;) {
-    const { draft, typed } = state;
-    let view;
+/** Takes back the last action alone. What was typed or merged in after it stays. */
+export function undo() {
+  return inTurn(async () => {
+    if (!canUndo()) return;
+    const { before, after } = undoable.at(-1);
     try {
-      view = await (await post("/workbench/edit", { draft, actions: typed })).json();
+      await perform("/workbench/undo", changeFrom(after, before));
+      undoable.pop();
     } catch (error) {
-      if (error.passing) setTimeout(refresh, RETRY_MS);
-      else state.typed = [];
-      announce("trouble", error);
-      return;
+      if (!error.isTemporary) undoable.pop();
+      throw error;
+    } finally {
+      announce("change");
     }
-    // If the file was typed in meanwhile, this answer is of older text: ask again.
-    if (state.draft !== draft) continue;
-    state.draft = view.draft;
-    state.typed = state.typed.filter((action) => !typed.includes(action));
-    show(view, { typing: state.typed.length > 0 });
-    if (!state.typed.length) return;
+  });
+}
+
+/** Resolves to the conflict, if there is one. Otherwise the draft has been saved. */
+export function save(choice = {}) {
+  return inTurn(async () => {
+    await takeInFields();
+    const { name, saved, startedFrom, draft: sent } = state;
+    const answer = await post("/workbench/save", {
+      id: saved.id,
+      base: saved.base,
+      started_from: startedFrom,
+      name,
+      renamed: name !== saved.name,
+      content: { files: sent.files, forms: sent.forms },
+      ...choice,
+    });
+    if (answer.conflict) return answer.conflict;
+    if (state.name === name) state.name = answer.saved.name;
+    state.saved = answer.saved;
+    state.startedFrom = areSame(sent.files, answer.saved.files) ? null : { files: sent.files, forms: sent.forms };
+    storage.moveTo(answer.key);
+    history.replaceState(null, "", `/sets/${answer.saved.id}`);
+    remember();
+    // If this fails, `startedFrom` stays, and the next save merges from there.
+    await takeInColleagues().catch(() => {});
+    return null;
+  });
+}
+
+/** Resolves to the draft once everything typed so far is in its text. */
+export function settled() {
+  return inTurn(takeInFields).then(() => state.draft);
+}
+
+// Requests
+
+let queue = Promise.resolve();
+let isRefreshQueued = false;
+let retryTimer;
+let thoroughTimer;
+
+function inTurn(task) {
+  const result = queue.then(task);
+  queue = result.catch(() => {});
+  return result;
+}
+
+export function refresh() {
+  if (isRefreshQueued) return;
+  isRefreshQueued = true;
+  inTurn(async () => {
+    isRefreshQueued = false;
+    await catchUp();
+    await takeInColleagues().catch(() => {});
+  });
+}
+
+async function takeInFields() {
+  await catchUp();
+  if (fieldEdits.length) throw new Error(OFFLINE);
+}
+
+async function takeInColleagues() {
+  const { startedFrom, saved } = state;
+  if (!startedFrom || saved.is_clashing) return;
+  const onAnswer = () => (state.startedFrom = null);
+  try {
+    await perform("/workbench/merge", changeFrom(startedFrom, saved), { onAnswer });
+  } catch (error) {
+    if (!error.isTemporary) {
+      state.saved = { ...saved, is_clashing: true };
+      toast(error.message, "bad");
+    }
+    throw error;
   }
 }
 
-function show(view, how) {
+/** The body of a request that makes, in the draft, the change that led from `base` to `other`. */
+function changeFrom(base, other) {
+  const relativeTo = (draft, each) => ({ ...each, files: differences(draft.files, each.files) });
+  return (draft) => ({ draft, base: relativeTo(draft, base), other: relativeTo(draft, other) });
+}
+
+/** Goes on until the screen shows all that was typed, or the server cannot be reached. */
+async function catchUp() {
+  clearTimeout(retryTimer);
+  while (fieldEdits.length || isViewStale) {
+    const [fieldEdit] = fieldEdits;
+    try {
+      await (fieldEdit ? sendFieldEdit(fieldEdit) : sendText());
+    } catch (error) {
+      announce("trouble", error);
+      if (error.isTemporary) {
+        isViewStale = true;
+        retryTimer = setTimeout(refresh, RETRY_MS);
+        return;
+      }
+      fieldEdits = fieldEdits.filter((each) => each !== fieldEdit);
+      remember();
+    }
+  }
+}
+
+async function sendFieldEdit(fieldEdit) {
+  const view = await post(EDIT, { draft: formVersion.draft, actions: [fieldEdit] });
+  fieldEdits = fieldEdits.filter((each) => each !== fieldEdit);
+  accept(formVersion, view);
+  isViewStale = !formVersion.isCurrent;
+  if (!isViewStale) show(view, { showsForm: !fieldEdits.length, refillsFocus: !isFormShown });
+}
+
+async function sendText() {
+  isViewStale = false;
+  const { sent, view } = await send(EDIT, (draft) => ({ draft, actions: [] }));
+  if (fieldEdits.length) {
+    // They were typed in the form as it stands, so they go first.
+    isViewStale = true;
+  } else if (view.is_unreadable && isFormOfReadableText) {
+    show(view, { showsForm: false, keepsOldForm: true });
+  } else {
+    const refillsFocus = !formVersion.isCurrent || !isFormShown;
+    accept(sent, view);
+    show(view, { showsForm: true, refillsFocus });
+  }
+}
+
+/** The server stores nothing, so an answer that typing has overtaken is simply asked for again. */
+async function perform(url, bodyFor, { isUndoable = false, onAnswer = () => {} } = {}) {
+  for (;;) {
+    await catchUp();
+    if (fieldEdits.length) throw Object.assign(new Error(OFFLINE), { isTemporary: true });
+    const { sent, view } = await send(url, bodyFor);
+    const opensOtherFile = view.draft.file !== sent.draft.file;
+    const isOvertaken = sent.isTypedWithin(view.changes) || (opensOtherFile && !sent.isCurrent);
+    if (fieldEdits.length || isOvertaken) continue;
+    const after = sent.answered(view).version.draft;
+    if (isUndoable && !areSame(sent.draft.files, after.files)) undoable.push({ before: sent.draft, after });
+    onAnswer();
+    accept(sent, view);
+    show(view, { showsForm: true, refillsFocus: true, acted: true });
+    return;
+  }
+}
+
+async function send(url, bodyFor) {
+  const sent = new Version(state.draft);
+  sentVersion = sent;
+  try {
+    return { sent, view: await post(url, bodyFor(sent.draft)) };
+  } finally {
+    sentVersion = null;
+  }
+}
+
+function accept(sent, view) {
+  const { version: answered, onScreen } = sent.answered(view);
+  const openFile = view.changes.moved[state.draft.file] ?? state.draft.file;
+  formVersion = answered;
+  state.draft = answered.current();
+  announce("text", { isSameFile: openFile === state.draft.file, edits: onScreen.get(openFile) });
   remember();
+}
+
+function show(view, how) {
+  if (how.showsForm) {
+    isFormShown = true;
+    isFormOfReadableText = !view.is_unreadable;
+  }
   announce("view", { ...view, ...how });
   clearTimeout(thoroughTimer);
-  thoroughTimer = setTimeout(checkThoroughly, THOROUGH_AFTER_MS);
+  if (!view.is_unreadable) thoroughTimer = setTimeout(checkThoroughly, THOROUGH_AFTER_MS);
 }
 
 // Ruff and ShellCheck are too slow for each keystroke, so they follow a pause.
 async function checkThoroughly() {
   const { draft } = state;
-  const response = await post("/workbench/edit", { draft, actions: [], thorough: true }).catch(() => null);
-  const view = await response?.json();
-  if (view && state.draft === draft && !state.typed.length) announce("view", view);
+  const isAtRest = () => state.draft === draft && formVersion.isCurrent && !fieldEdits.length;
+  if (!isAtRest()) return;
+  const view = await post(EDIT, { draft, actions: [], thorough: true }).catch(() => null);
+  if (view && isAtRest()) announce("view", { ...view, showsForm: true });
 }

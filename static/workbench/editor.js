@@ -30,6 +30,29 @@ const LANGUAGES = {
   bash: cm.StreamLanguage.define(cm.shell),
   prompt: decorating(placeholder),
 };
+// In a request, a bundled module is tens of kilobytes on one line, in front of the author's script.
+const BUNDLED = /(?<=# ---- (?:\w+\.py begins|bundled modules begin) ----).*?(?=# ---- (?:\w+\.py ends|bundled modules end)\b)/g;
+class FoldedModule extends cm.WidgetType {
+  constructor(length) {
+    super();
+    this.length = length;
+  }
+
+  eq(other) { return other.length === this.length; }
+
+  toDOM(view) {
+    const textContent = `Show ${this.length.toLocaleString()} bundled characters`;
+    const button = Object.assign(document.createElement("button"), { className: "small", textContent });
+    button.addEventListener("click", () => view.dispatch({ effects: folding.reconfigure([]) }));
+    return button;
+  }
+}
+const folding = new cm.Compartment();
+const foldedModules = cm.EditorView.decorations.compute(["doc"], ({ doc }) => {
+  const folds = [...doc.toString().matchAll(BUNDLED)].filter(([text]) => text.length > 500);
+  const fold = ({ 0: { length }, index }) => cm.Decoration.replace({ widget: new FoldedModule(length) }).range(index, index + length);
+  return cm.Decoration.set(folds.map(fold));
+});
 // Left to itself, Chromium replaces a selection with inline styles, which the page's policy refuses.
 const typingOverSelections = cm.EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
@@ -42,9 +65,23 @@ const typingOverSelections = cm.EditorView.domEventHandlers({
 const fromServer = cm.Annotation.define();
 const nonce = document.querySelector("script[nonce]").nonce;
 
+/** As the script's first block is indented, since Python refuses a mixture. */
+const pythonIndent = (text) => text.match(/^\S.*:\n+( +|\t+)\S/m)?.[1] ?? "    ";
+
+/** The one span that turns the old text into the new. */
+export function replacement(old, text) {
+  const shared = Math.min(old.length, text.length);
+  let from = 0;
+  let tail = 0;
+  while (from < shared && old[from] === text[from]) from++;
+  while (from + tail < shared && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
+}
+
 class CodeEditor extends HTMLElement {
   static observedAttributes = ["language"];
   #language = new cm.Compartment();
+  #history = new cm.Compartment();
   #view;
 
   connectedCallback() {
@@ -52,7 +89,7 @@ class CodeEditor extends HTMLElement {
   }
 
   attributeChangedCallback() {
-    this.#view?.dispatch({ effects: this.#language.reconfigure(this.#syntax) });
+    this.#view?.dispatch({ effects: this.#language.reconfigure(this.#syntax(this.value)) });
   }
 
   get defaultValue() { return this.getAttribute("value") ?? ""; }
@@ -61,20 +98,29 @@ class CodeEditor extends HTMLElement {
 
   // Replaces only what differs, so that the cursor and the scroll position stay.
   set value(text) {
-    const old = this.value;
-    if (text === old) return;
-    const shared = Math.min(old.length, text.length);
-    let from = 0;
-    let tail = 0;
-    while (from < shared && old[from] === text[from]) from++;
-    while (from + tail < shared && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    if (text !== this.value) this.apply(replacement(this.value, text));
+  }
+
+  /** Makes changes that were not typed here, so Ctrl+Z leaves them alone. */
+  apply(spans) {
+    const { state } = this.#view;
+    const changes = state.changes(spans);
+    // A cursor at the end of a value stays at its end when the value grows.
+    const ranges = state.selection.ranges.map((range) => range.map(changes, 1));
     this.#view.dispatch({
-      changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) },
+      changes,
+      selection: cm.EditorSelection.create(ranges, state.selection.mainIndex),
       annotations: [fromServer.of(true), cm.Transaction.addToHistory.of(false)],
     });
   }
 
-  // Another file: undo must not bring the last one's text into it.
+  /** For when the editor comes to hold another text, into which Ctrl+Z must bring nothing. */
+  forgetHistory() {
+    this.#view.dispatch({ effects: this.#history.reconfigure([]) });
+    const syntax = this.#language.reconfigure(this.#syntax(this.value));
+    this.#view.dispatch({ effects: [this.#history.reconfigure(cm.history()), syntax] });
+  }
+
   open(text) { this.#view.setState(this.#state(text)); }
 
   set findings(findings) {
@@ -98,23 +144,26 @@ class CodeEditor extends HTMLElement {
     return doc.line(Math.min(number, doc.lines));
   }
 
-  get #syntax() { return LANGUAGES[this.getAttribute("language")] ?? []; }
+  #syntax(text) {
+    const language = this.getAttribute("language");
+    return [LANGUAGES[language] ?? [], language === "python" ? cm.indentUnit.of(pythonIndent(text)) : []];
+  }
 
   #state(doc) {
     const isPane = this.classList.contains("pane-editor");
     const readOnly = this.hasAttribute("readonly");
-    const typed = ({ docChanged, transactions }) => {
+    const typed = ({ docChanged, changes, transactions }) => {
       if (docChanged && !transactions.some((each) => each.annotation(fromServer))) {
-        this.dispatchEvent(new Event("edit", { bubbles: true }));
+        this.dispatchEvent(new CustomEvent("edit", { bubbles: true, detail: changes }));
       }
     };
     return cm.EditorState.create({
       doc,
       extensions: [
-        this.#language.of(this.#syntax),
+        this.#language.of(this.#syntax(doc)),
         cm.syntaxHighlighting(cm.classHighlighter),
         cm.bracketMatching(),
-        cm.history(),
+        this.#history.of(cm.history()),
         typingOverSelections,
         // Tab moves on, as in any field. Ctrl+] and Ctrl+[ indent.
         cm.keymap.of([...cm.defaultKeymap, ...cm.historyKeymap]),
@@ -122,6 +171,7 @@ class CodeEditor extends HTMLElement {
         cm.EditorView.lineWrapping,
         this.getAttribute("language") === "prompt" ? [] : decorating(indentation),
         cm.EditorState.readOnly.of(readOnly),
+        folding.of(readOnly ? foldedModules : []),
         cm.EditorView.cspNonce.of(nonce),
         cm.EditorView.contentAttributes.of({ "aria-label": this.getAttribute("label"), tabindex: "0" }),
         cm.EditorView.updateListener.of(typed),

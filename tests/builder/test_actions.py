@@ -16,9 +16,11 @@ from hookwright.lint import lint
 from hookwright.simulation.workers import Workers
 from hookwright.spec.archive import pack
 from hookwright.spec.curl import to_curl
+from hookwright.spec.events import EVENTS_BY_NAME
 from hookwright.suites.plans import plan_from_files
 from hookwright.suites.results import run_cases
 
+AGENT_LEVEL = {"agent_level": "on"}
 FRAGMENT = (
     "PostToolUse:\n  # Notes each call\n  - {type: command, matcher: Task, command: 'true'}\n"
 )
@@ -38,7 +40,8 @@ def failures(draft, sandbox):
 
 
 def imported(uploads, into=None):
-    return importing.add(into or Draft({}), importing.gather(uploads))
+    result = importing.add(into or Draft({}), importing.gather(uploads))
+    return result.draft, result.report
 
 
 @pytest.mark.parametrize(
@@ -50,14 +53,17 @@ def imported(uploads, into=None):
         [("remove-hook", {"hook": 1})],
         [("set", {"field": "name", "value": name}) for name in ("", "a: b", "triage")],
         [("add-agent", {}), ("add-starter", {"value": "no-secrets"})],
-        [("add-starter", {"value": "ask-production"}), ("remove-document", {})],
+        [
+            ("add-starter", {"value": "ask-production", "values": AGENT_LEVEL}),
+            ("remove-document", {}),
+        ],
     ],
 )
 def test_cases_keep_passing_as_their_hooks_move_and_go(sandbox, actions):
     assert failures(after(*actions), sandbox) == []
 
 
-@pytest.mark.parametrize("event", ["Stop", "PostToolUse", "PreToolUse"])
+@pytest.mark.parametrize("event", EVENTS_BY_NAME)
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_blank_hook_starts_with_no_error(kind, event):
     draft = after(("add-blank", {"values": {"kind": kind, "event": event}}), start=Draft({}))
@@ -115,7 +121,7 @@ def test_a_zip_brings_hooks_and_side_files_and_nothing_else():
         "repo/node_modules/c.yaml": FRAGMENT,
     }
     draft, report = imported({"repo.ZIP": pack(files)})
-    assert sorted(draft.files) == ["repo/b.yaml", *sorted(list(files)[:2])]
+    assert sorted(draft.files) == sorted(list(files)[:3])
     assert "event_type → eventType" in report
 
 

@@ -82,7 +82,7 @@ def test_hooks_are_moved_duplicated_and_removed_and_undo_brings_one_back(page):
 
 def test_a_fix_is_shown_as_a_diff_before_it_is_applied(page):
     replace_yaml(open_workbench(page), SNAKE)
-    page.locator(".finding", has_text="event_type").locator("[data-shows]").click()
+    page.locator(".finding", has_text="event_type").locator("[data-fix]").click()
     expect(page.locator("#detail .added")).to_have_text("+eventType: Stop")
     page.get_by_role("button", name="Apply the fix").click()
     wait_for_text(page, "source", "# Ours\nname: gate\neventType: Stop")
@@ -98,9 +98,8 @@ def test_a_file_from_powershell_is_imported_and_exported(page, tmp_path):
     with page.expect_download() as download:
         page.get_by_role("button", name="Export as a zip").click()
     with zipfile.ZipFile(download.value.path()) as archive:
-        assert {name: archive.read(name).decode() for name in archive.namelist()} == {
-            "gate.yaml": SNAKE
-        }
+        assert archive.namelist() == ["gate.yaml"]
+        assert archive.read("gate.yaml") == (tmp_path / "gate.yaml").read_bytes()
 
 
 def test_a_second_save_shows_the_difference_and_loses_neithers_work(page, server, new_page):

@@ -10,7 +10,7 @@ from hookwright.builder import importing
 from hookwright.builder.draft import Draft
 from hookwright.spec.archive import pack
 from hookwright.suites.plans import plan_from_files
-from hookwright.web.draft_view import view
+from hookwright.web.draft_view import edit_response
 
 SMALL, LARGE = 30, 300
 
@@ -50,7 +50,8 @@ def test_ten_times_the_files_take_ten_times_the_calls_on_each_keystroke(server, 
     request = Request({"type": "http", "app": server.app, "state": {"csp_nonce": ""}})
 
     def show(files):
-        view(request, Draft(files, opened))
+        draft = Draft(files, opened)
+        edit_response(request, draft, draft)
 
     show(repository(1))
 

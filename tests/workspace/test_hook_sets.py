@@ -49,9 +49,9 @@ def test_edits_to_one_file_conflict_and_lose_neither_side(db, author, colleague,
     with pytest.raises(hook_sets.ConflictError, match="colleague saved revision 2") as caught:
         hook_sets.save(db, author, set_id, 1, mine)
     conflict = caught.value
-    assert (conflict.mine, conflict.paths) == (mine, ["guard.yaml"])
+    assert conflict.paths == ["guard.yaml"]
     assert conflict.theirs.files == theirs | {"new": "also theirs"}
-    assert conflict.merged == {"guard.yaml": "mine", "new": "also theirs"}
+    assert conflict.merges["mine"] == {"guard.yaml": "mine", "new": "also theirs"}
     assert hook_sets.get(db, set_id).revision == 2
 
 

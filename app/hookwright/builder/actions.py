@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from hookwright.builder import cases, documents, fields, hooks
+from hookwright.builder import cases, documents, environments, fields, hooks, policy, renaming
 from hookwright.builder.draft import Draft
+from hookwright.builder.titles import title
 from hookwright.builder.turn_options import drafts_in
 from hookwright.errors import HookwrightError
-from hookwright.lint import Finding, lint
-from hookwright.spec.hook_set import clean
+from hookwright.lint import Finding, Fix, lint
+from hookwright.spec.file_text import clean
+from hookwright.spec.kinds import KINDS
 from hookwright.spec.tree import plain_value
 from hookwright.suites.authoring import CaseData, cases_from_list, innocents
 
@@ -25,30 +27,67 @@ class Action:
     cases: list[CaseData] = field(default_factory=list)
     field: str = ""
 
+    def typed(self, name: str) -> str:
+        return self.values.get(name, "").strip()
+
 
 def apply(draft: Draft, action: Action) -> Draft:
     if action.op not in _OPS:
         raise HookwrightError(f"The workbench has no action {action.op!r}. Reload the page.")
-    return _OPS[action.op](draft, action)
+    return renaming.follow(_OPS[action.op](renaming.follow(draft), action))
 
 
-def _at_agent_level(action: Action) -> bool:
-    return "agent_level" in action.values
-
-
-def _fix(draft: Draft, action: Action) -> Draft:
-    return draft.with_text(fixed_text(draft, action.file, action.value), action.file)
+def report(before: Draft, after: Draft, action: Action) -> str:
+    """What an action removed, including what went with it. Empty for any other action."""
+    match action.op:
+        case "remove-hook":
+            hook = before.require_hook(action.hook)
+            name = f"“{title(hook)}”" if title(hook) else hook.id
+            removed = [f"the hook {name}"]
+        case "remove-document" if document := before.open_document:
+            removed = [f"the {KINDS[document.kind].label} {document.name}"]
+        case "remove-document":
+            return f"Removed {before.file}. Undo brings it back."
+        case "remove-environment" | "remove-value":
+            return f"Removed {action.value}. Undo brings it back."
+        case _:
+            return ""
+    removed += sorted(before.files.keys() - after.files.keys() - {before.file})
+    if case_count := cases.count(before) - cases.count(after):
+        removed.append(f"{case_count} test case{'' if case_count == 1 else 's'}")
+    first, *others = removed
+    with_it = f", with {' and '.join(others)}" if others else ""
+    return f"Removed {first}{with_it}. Undo brings it back."
 
 
 def fix_key(finding: Finding) -> str:
     return f"{finding.rule}:{finding.line}:{finding.column}:{finding.fix and finding.fix.title}"
 
 
-def fixed_text(draft: Draft, file: str, key: str) -> str:
+def find_fix(draft: Draft, file: str, key: str) -> Fix:
     for finding in lint(draft.hook_set, thorough=False):
         if finding.fix and finding.path == file and fix_key(finding) == key:
-            return finding.fix.new_text()
+            return finding.fix
     raise HookwrightError("The text has changed, and this fix no longer applies.")
+
+
+def fixed(draft: Draft, fix: Fix) -> Draft:
+    return draft.with_text(fix.new_text(), fix.path)
+
+
+def _add_starter(draft: Draft, action: Action) -> Draft:
+    at_agent_level = "agent_level" in action.values
+    return hooks.add_starter(draft, action.value, action.values, at_agent_level=at_agent_level)
+
+
+def _add_blank(draft: Draft, action: Action) -> Draft:
+    kind, event = action.typed("kind"), action.typed("event")
+    return hooks.add_blank(draft, kind, event, at_agent_level="agent_level" in action.values)
+
+
+def _add_value(draft: Draft, action: Action) -> Draft:
+    is_list = action.typed("kind") == "list"
+    return environments.add_value(draft, action.typed("name"), is_list=is_list)
 
 
 def _add_cases(draft: Draft, action: Action) -> Draft:
@@ -72,28 +111,37 @@ def _add_turn(draft: Draft, action: Action) -> Draft:
 
 
 _OPS: dict[str, Callable[[Draft, Action], Draft]] = {
-    "select": lambda d, a: d.opening(a.file, a.document, a.hook),
-    "open-hook": lambda d, a: d.opening(d.file, d.document, a.hook),
-    "set": lambda d, a: fields.set_field(d, a.hook, a.field, a.value),
-    "unset": lambda d, a: fields.unset_field(d, a.hook, a.field),
-    "add-starter": lambda d, a: hooks.add_starter(
-        d, a.value, a.values, at_agent_level=_at_agent_level(a)
+    "select": lambda draft, action: draft.opening(action.file, action.document, action.hook),
+    "open-hook": lambda draft, action: draft.opening(draft.file, draft.document, action.hook),
+    "choose-environment": lambda draft, action: replace(draft, environment=action.value),
+    "set": lambda draft, action: fields.set_field(draft, action.hook, action.field, action.value),
+    "unset": lambda draft, action: fields.unset_field(draft, action.hook, action.field),
+    "add-starter": _add_starter,
+    "add-blank": _add_blank,
+    "move-up": lambda draft, action: hooks.move(draft, action.hook or 0, down=False),
+    "move-down": lambda draft, action: hooks.move(draft, action.hook or 0, down=True),
+    "duplicate-hook": lambda draft, action: hooks.duplicate(draft, action.hook or 0),
+    "remove-hook": lambda draft, action: hooks.remove(draft, action.hook or 0),
+    "add-agent": lambda draft, _: documents.add_agent(draft),
+    "add-policy": lambda draft, _: policy.add(draft),
+    "add-file": lambda draft, action: documents.add_file(draft, action.typed("path")),
+    "rename-file": lambda draft, action: renaming.rename_file(draft, action.typed("path")),
+    "duplicate-document": lambda draft, _: documents.duplicate(draft),
+    "remove-document": lambda draft, _: documents.remove(draft),
+    "rewrite": lambda draft, action: documents.rewrite_as_v2(draft, action.typed("name")),
+    "merge-fragment": lambda draft, action: documents.merge_fragment(draft, action.value),
+    "add-project": lambda draft, _: environments.add_project(draft),
+    "add-environment": lambda draft, action: environments.add_environment(
+        draft, action.typed("name")
     ),
-    "add-blank": lambda d, a: hooks.add_blank(
-        d, a.values.get("kind", ""), a.values.get("event", ""), at_agent_level=_at_agent_level(a)
+    "remove-environment": lambda draft, action: environments.remove_environment(
+        draft, action.value
     ),
-    "move-up": lambda d, a: hooks.move(d, a.hook or 0, down=False),
-    "move-down": lambda d, a: hooks.move(d, a.hook or 0, down=True),
-    "duplicate-hook": lambda d, a: hooks.duplicate(d, a.hook or 0),
-    "remove-hook": lambda d, a: hooks.remove(d, a.hook or 0),
-    "add-agent": lambda d, _: documents.add_agent(d),
-    "duplicate-document": lambda d, _: documents.duplicate(d),
-    "remove-document": lambda d, _: documents.remove(d),
-    "rewrite": lambda d, a: documents.rewrite_as_v2(d, a.values.get("name", "").strip()),
-    "merge-fragment": lambda d, a: documents.merge_fragment(d, a.value),
-    "fix": _fix,
+    "add-value": _add_value,
+    "remove-value": lambda draft, action: environments.remove_value(draft, action.value),
+    "fix": lambda draft, action: fixed(draft, find_fix(draft, action.file, action.value)),
     "add-cases": _add_cases,
     "add-turn": _add_turn,
-    "add-case": lambda d, a: cases.with_cases(d, a.cases),
-    "add-innocents": lambda d, _: cases.with_cases(d, innocents()),
+    "add-case": lambda draft, action: cases.with_cases(draft, action.cases),
+    "add-innocents": lambda draft, _: cases.with_cases(draft, innocents()),
 }

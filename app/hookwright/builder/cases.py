@@ -1,89 +1,90 @@
 """Keeps a draft's test cases in step with its hooks."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from itertools import filterfalse
-from typing import Any
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from hookwright.builder.draft import Draft
-from hookwright.spec import emit
-from hookwright.spec.document import Hook
-from hookwright.spec.entries import Entries
-from hookwright.spec.splicing import EditError, Parsed, SpanEdit, apply, value_at
-from hookwright.spec.tree import Node, ReadError, parse
+from hookwright.builder.pairing import pair_up
+from hookwright.builder.titles import title
+from hookwright.spec.document import Document, Hook
+from hookwright.spec.hook_set import HookSet
+from hookwright.spec.kinds import CUSTOM_AGENT
+from hookwright.spec.tree import value_at
+from hookwright.suites import references
 from hookwright.suites.authoring import CaseData, add_cases
+from hookwright.suites.references import Moves
 
 SUITE = "cases.test.yaml"
-_NAMING = {("agent",), ("cases", "agent"), ("cases", "activate"), ("cases", "deactivate")}
 
 
 def with_cases(draft: Draft, cases: Iterable[CaseData]) -> Draft:
     """Each names its agent, which keeps it right when the hook set gains a second one."""
-    path = draft.file if draft.file in draft.hook_set.suites else SUITE
+    usual = next((path for path in draft.files if path.casefold() == SUITE), SUITE)
+    path = draft.file if draft.file in draft.hook_set.suites else usual
     agent = {"agent": draft.agent} if draft.agent else {}
     cases = [{"name": case.get("name"), **agent} | case for case in cases]
     return draft.with_text(add_cases(draft.files.get(path, ""), cases), path)
 
 
-def following(before: Draft, after: Draft) -> Draft:
-    """After the open document is renamed, its cases name it anew."""
-    old, new = before.require_document(), after.open_document
-    others = {document.name for document in before.hook_set.documents if document is not old}
-    if not new or others & {old.name, new.name}:
-        return after
-    ids = {a.id: b.id for a, b in zip(old.hooks, new.hooks, strict=True)}
-    return renaming(after, ids | {old.name: new.name})
-
-
-def renaming(draft: Draft, names: Mapping[str, str]) -> Draft:
+def following(draft: Draft, hooks: Moves, agents: Moves | None = None) -> Draft:
     """Cases name a custom agent's hooks by position, so moving a hook has to move them too."""
-    for path in draft.hook_set.suites:
-        text = draft.files[path]
-        with suppress(ReadError):  # A suite that is being typed is left as it is.
-            for node in sorted(_references(text), key=lambda node: -node.start):
-                if names.get(node.value, node.value) != node.value:
-                    text = text[: node.start] + _written(names[node.value]) + text[node.end :]
-        draft = draft.with_text(text, path)
-    return draft
+    return in_each_suite(draft, lambda _, suite: _followed(suite, hooks, agents or {}))
 
 
-def without_cases_of(draft: Draft, removed: Iterable[Hook]) -> Draft:
-    """Drops cases that test only these hooks. One that tests others too is left to fail loudly."""
-    ids = {hook.id for hook in removed} - {h.id for h in draft.hook_set.hooks if h.is_agent_level}
-    for path in draft.hook_set.suites:
-        with suppress(ReadError, EditError):
-            draft = draft.with_text(_without(draft.files[path], ids), path)
-    return renaming(draft, {each: f"{each} (removed)" for each in ids})
+def in_each_suite(draft: Draft, change: Callable[[str, str], str]) -> Draft:
+    """`change` is given each suite's path and text."""
+    changed = {path: change(path, draft.files[path]) for path in draft.hook_set.suites}
+    return replace(draft, files=draft.files | changed)
 
 
-def _without(suite: str, ids: set[str]) -> str:
-    def is_moot(case: Any) -> bool:
-        match case:
-            case {"expect": {"verdicts": dict(verdicts), **others}}:
-                return not others and verdicts.keys() <= ids
-        return False
-
-    def splice(listed: Entries) -> str:
-        for index in reversed(moot):  # From the end, so that the earlier spans stay true.
-            listed.text = listed.remove(index)
-        return listed.text
-
-    roots = parse(suite)
-    cases = value_at([root.value for root in roots], (0, "cases"))
-    moot = [n for n, case in enumerate(cases if isinstance(cases, list) else ()) if is_moot(case)]
-    edit = SpanEdit(0, ("cases",), lambda cases: [*filterfalse(is_moot, cases)], splice)
-    return apply(Parsed(suite, roots), [edit]).text if moot else suite
+def count(draft: Draft) -> int:
+    return sum(references.count_cases(draft.files[path]) for path in draft.hook_set.suites)
 
 
-def _references(suite: str) -> Iterable[Node]:
-    for root in parse(suite):
-        for path, node in root.walk():
-            place = tuple(step for step in path if isinstance(step, str))
-            if place == ("cases", "expect", "verdicts"):
-                yield from node.keys
-            elif place in _NAMING and isinstance(node.value, str):
-                yield node
+def suites_for(hook_set: HookSet, other: HookSet) -> dict[str, str]:
+    """The hook set's suites, naming each hook and agent as another version of the set does."""
+    hooks: dict[str, str | None] = {}
+    agents: dict[str, str | None] = {}
+    for document, counterpart in _counterparts(hook_set, other):
+        if document.kind == CUSTOM_AGENT.name and counterpart.name != document.name:
+            agents[document.name] = counterpart.name
+        pairs = pair_up(_descriptions(counterpart), _descriptions(document))
+        for index, hook in enumerate(document.hooks):
+            is_only_hook = len(document.hooks) == len(counterpart.hooks) == 1
+            if (place := pairs.get(index, 0 if is_only_hook else None)) is not None:
+                hooks[hook.id] = counterpart.hooks[place].id
+            elif len(counterpart.hooks) < len(document.hooks):
+                hooks[hook.id] = None
+    moved = {old: new for old, new in hooks.items() if old != new}
+    return {path: _followed(hook_set.files[path], moved, agents) for path in hook_set.suites}
 
 
-def _written(name: str) -> str:
-    return emit.inline(name) if set(name) & set(",[]{}?:") else emit.scalar(name)
+def _followed(suite: str, hooks: Moves, agents: Moves) -> str:
+    if hooks:
+        suite = references.follow_hooks(suite, hooks)
+    return references.follow_agents(suite, agents) if agents else suite
+
+
+def _counterparts(hook_set: HookSet, other: HookSet) -> Iterable[tuple[Document, Document]]:
+    """A document keeps its name, or else its place in its file."""
+    names = {(each.kind, each.name) for each in hook_set.documents}
+    by_name = {(each.kind, each.name): each for each in other.documents}
+    renamed = {_place(each): each for key, each in by_name.items() if key not in names}
+    for document in hook_set.documents:
+        counterpart = by_name.get((document.kind, document.name)) or renamed.get(_place(document))
+        if counterpart:
+            yield document, counterpart
+
+
+def _place(document: Document) -> tuple[str, str, int]:
+    return document.kind, document.source.path, document.source.number
+
+
+def _descriptions(document: Document) -> list[str]:
+    return [_description(hook) for hook in document.hooks]
+
+
+def _description(hook: Hook) -> str:
+    fields = value_at(hook.document.authored_properties, hook.path[1:])
+    return f"{hook.event} {title(hook)}\n{json.dumps(fields, ensure_ascii=False)}"

@@ -1,70 +1,109 @@
-"""Adding, rewriting and removing whole documents."""
+"""Adding, rewriting and removing whole documents and files."""
 
+import posixpath
 from dataclasses import replace
 from typing import Any
 
-from hookwright.builder import cases
+from hookwright.builder import cases, renaming
 from hookwright.builder.draft import Draft
 from hookwright.errors import HookwrightError
 from hookwright.spec import edit, render
 from hookwright.spec.document import Document
-from hookwright.spec.kinds import Kind
+from hookwright.spec.kinds import CUSTOM_AGENT, KINDS, Kind
 from hookwright.spec.layouts import file_stem, free_path
+
+INSTRUCTIONS = "You are an SRE assistant. Answer briefly, and say what you checked."
 
 
 def add(draft: Draft, kind: Kind, name: str, properties: dict[str, Any]) -> Draft:
     name = _free_name(draft, name)
     text = render.body_to_yaml({"name": name, "type": kind, "properties": properties})
-    return _in_new_file(draft, name, text)
+    return in_new_file(draft, f"{file_stem(name)}.yaml", text)
 
 
 def add_agent(draft: Draft) -> Draft:
-    instructions = "You are an SRE assistant. Answer briefly, and say what you checked."
-    properties = {"instructions": instructions, "handoffDescription": "", "hooks": {}}
-    return add(draft, "ExtendedAgent", "my_agent", properties)
+    properties = {"instructions": INSTRUCTIONS, "handoffDescription": "", "hooks": {}}
+    return add(draft, CUSTOM_AGENT.name, "my_agent", properties)
+
+
+def add_file(draft: Draft, typed: str) -> Draft:
+    path = typed.strip().replace("\\", "/")
+    if free_path(path, draft.files) != path:
+        raise HookwrightError(f"There is a file named {path} already.")
+    return in_new_file(draft, path, "")
+
+
+def in_new_file(draft: Draft, path: str, text: str) -> Draft:
+    path = free_path(path, draft.files)
+    forms = {each: form for each, form in draft.forms.items() if each != path}
+    return replace(draft, files=draft.files | {path: text}, forms=forms).opening(path)
 
 
 def duplicate(draft: Draft) -> Draft:
     document = draft.require_document()
+    if not KINDS[document.kind].has_envelope:
+        raise HookwrightError(f"An agent has only one {KINDS[document.kind].label}.")
     name = _free_name(draft, document.name)
-    return _in_new_file(draft, name, render.to_yaml([replace(document, name=name)]))
+    # In the same folder, where its side files and modules are found.
+    path = posixpath.join(posixpath.dirname(draft.file), f"{file_stem(name)}.yaml")
+    text = render.to_yaml([replace(renaming.as_authored(document), name=name)])
+    return renaming.with_own_side_files(in_new_file(draft, path, text), below=())
 
 
 def remove(draft: Draft) -> Draft:
     """The open document, and its file too where nothing else is in it."""
     file, document = draft.open_file, draft.open_document
-    if file and document and len(file.documents) > 1:
-        smaller = _rewritten(draft, document, None)
+    if file is None or document is None:
+        return draft.without(draft.file).opening("")
+    if len(file.documents) == 1:
+        smaller = draft.without(draft.file)
+    elif document.source.written_path(()) and not document.source.is_excerpt:
+        smaller = draft.with_text(edit.remove(document, ()))  # It is one item of a list.
     else:
-        smaller = Draft({path: text for path, text in draft.files.items() if path != draft.file})
-    return cases.without_cases_of(smaller, document.hooks if document else ()).opening(smaller.file)
+        smaller = _rewritten(draft, document, None)
+    # Another document of the same name takes its cases over.
+    still_there = {hook.id for hook in smaller.hook_set.hooks}
+    hooks = {hook.id: None for hook in document.hooks if hook.id not in still_there}
+    agents = dict.fromkeys(set(draft.agents) - set(smaller.agents))
+    smaller = cases.following(without_unused_files(smaller, document), hooks, agents)
+    return smaller.opening(smaller.file)
+
+
+def without_unused_files(draft: Draft, document: Document) -> Draft:
+    """Drops those of this earlier document's side files and modules that nothing uses any more."""
+    if draft.hook_set.errors:  # What a broken file uses is not known.
+        return draft
+    in_use = {path for each in draft.hook_set.documents for path in each.other_files}
+    return draft.without(*(set(document.other_files) - in_use))
 
 
 def rewrite_as_v2(draft: Draft, name: str | None = None) -> Draft:
     document = draft.require_document()
-    return _rewritten(draft, document, replace(document, name=name or document.name))
+    new = replace(renaming.as_authored(document), name=name or document.name)
+    return _rewritten(draft, document, new)
 
 
 def merge_fragment(draft: Draft, agent_name: str) -> Draft:
     """Each of the fragment's events replaces that event of the agent, as a push would."""
     fragment = draft.require_document()
     comments = render.comments(fragment)
-    events = fragment.properties.get("hooks")
+    events = fragment.authored_properties.get("hooks")
     for event, hooks in events.items() if isinstance(events, dict) else ():
         agent = _agent(draft, agent_name)
         above = ("spec", "hooks", event)
         kept = {path[3:]: lines for path, lines in comments.items() if path[:3] == above}
         kept[0,] = [*comments.get((), ()), *kept.pop((), ()), *kept.get((0,), ())]
         text = edit.set_value(agent, ("properties", "hooks", event), hooks, kept)
-        replaced = [hook for hook in agent.hooks if hook.event == event]
-        draft = cases.without_cases_of(draft.with_text(text, agent.source.path), replaced)
-    return remove(draft).opening(_agent(draft, agent_name).source.path)
+        replaced = {hook.id: None for hook in agent.hooks if hook.event == event}
+        draft = cases.following(draft.with_text(text, agent.source.path), replaced)
+    draft = remove(draft)
+    return draft.opening_document(_agent(draft, agent_name))
 
 
 def _agent(draft: Draft, name: str) -> Document:
-    for document in draft.hook_set.documents:
-        if document.kind == "ExtendedAgent" and document.named and document.name == name:
-            return document
+    for agent in draft.custom_agents:
+        if agent.named and agent.name == name:
+            return agent
     raise HookwrightError(f"No custom agent here is named {name}.")
 
 
@@ -73,24 +112,21 @@ def _rewritten(draft: Draft, old: Document, new: Document | None) -> Draft:
     source = old.source
     shares_its_text = sum(each.source.root is source.root for each in siblings) > 1
     if shares_its_text or source.is_excerpt:
-        text = render.to_yaml(filter(None, (new if each is old else each for each in siblings)))
+        documents = (new if each is old else renaming.as_authored(each) for each in siblings)
+        text = render.to_yaml(filter(None, documents))
     else:
         start, end = source.region
-        written = f"{'---' if start else ''}\n{render.to_yaml([new])}".lstrip() if new else ""
+        separator = "---\n" if start else ""
+        written = separator + render.to_yaml([new]) if new else ""
         text = source.text[:start] + written + source.text[end:]
-    if not draft.file.lower().endswith(".json"):
-        return draft.with_text(text)
-    path = free_path(f"{draft.file.rpartition('.')[0]}.yaml", draft.files)
-    files = {path: text} | {p: t for p, t in draft.files.items() if p != draft.file}
-    return replace(draft, files=files, file=path)
-
-
-def _in_new_file(draft: Draft, name: str, text: str) -> Draft:
-    path = free_path(f"{file_stem(name)}.yaml", draft.files)
-    return draft.with_text(text, path).opening(path)
+    draft = draft.with_text(text)
+    stem, suffix = posixpath.splitext(draft.file)
+    if suffix.lower() != ".json":
+        return draft
+    return renaming.moved(draft, free_path(f"{stem}.yaml", draft.files))
 
 
 def _free_name(draft: Draft, name: str) -> str:
-    taken = {document.name for document in draft.hook_set.documents}
+    taken = {document.name.casefold() for document in draft.hook_set.documents}
     numbered = (f"{name}-{number}" for number in range(2, len(taken) + 3))
-    return next(each for each in (name, *numbered) if each not in taken)
+    return next(each for each in (name, *numbered) if each.casefold() not in taken)

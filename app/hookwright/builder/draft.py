@@ -1,55 +1,90 @@
-from dataclasses import dataclass, replace
+"""The unsaved hook set that the browser holds, and sends along with every request."""
+
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from hookwright.errors import HookwrightError
 from hookwright.simulation.lineup import MAIN_AGENT
 from hookwright.spec.document import Document, Hook
+from hookwright.spec.file_text import FileForm
 from hookwright.spec.hook_set import HookFile, HookSet, read_hook_set
+from hookwright.spec.kinds import AGENT_LEVEL_HOOK, CUSTOM_AGENT, Kind
+
+FIRST_FILE = "hooks.yaml"  # what typing in an empty hook set makes
 
 
 @dataclass(frozen=True)
 class Draft:
-    """A hook set's files, and which file, document and hook are open."""
+    """A hook set's files, and which file, document, hook and environment are open."""
 
     files: dict[str, str]
     file: str = ""
     document: int = 0
     hook: int | None = None
     environment: str = ""
+    forms: dict[str, FileForm] = field(default_factory=dict)
+    # By file, the kind and name under which the cases know each document. See `renaming.follow`.
+    known_as: dict[str, list[tuple[Kind, str]]] = field(default_factory=dict)
 
     @cached_property
     def hook_set(self) -> HookSet:
-        return read_hook_set(self.files)
+        return read_hook_set(self.files, self.forms)
 
     @property
+    def environment_name(self) -> str | None:
+        """The chosen one, or the first where the project file no longer has it."""
+        names = self.hook_set.environment_names
+        return self.environment if self.environment in names else next(iter(names), None)
+
+    @property
+    def resolved(self) -> HookSet:
+        """The hook set as the chosen environment would get it."""
+        return self.hook_set.for_environment(self.environment_name)
+
+    @cached_property
     def open_file(self) -> HookFile | None:
         return next((file for file in self.hook_set.hook_files if file.path == self.file), None)
 
     @property
     def open_document(self) -> Document | None:
-        documents = self.open_file.documents if self.open_file else []
-        return documents[min(max(self.document, 0), len(documents) - 1)] if documents else None
+        if self.open_file is None or not self.open_file.documents:
+            return None
+        documents = self.open_file.documents
+        return documents[min(max(self.document, 0), len(documents) - 1)]
 
     @property
     def open_hook(self) -> Hook | None:
-        if not (document := self.open_document):
+        document = self.open_document
+        if document is None:
             return None
-        return dict(enumerate(document.hooks)).get(
-            0 if document.kind == "GlobalHook" else -1 if self.hook is None else self.hook
-        )
+        index = 0 if document.kind == AGENT_LEVEL_HOOK.name else self.hook
+        return next((hook for at, hook in enumerate(document.hooks) if at == index), None)
+
+    @cached_property
+    def custom_agents(self) -> list[Document]:
+        """Fragments too."""
+        return [each for each in self.hook_set.documents if each.kind == CUSTOM_AGENT.name]
+
+    @property
+    def nearest_agent(self) -> Document | None:
+        """The open custom agent, or else the first."""
+        if self.open_document in self.custom_agents:
+            return self.open_document
+        return next(iter(self.custom_agents), None)
 
     @cached_property
     def agents(self) -> list[str]:
-        documents = self.hook_set.documents
-        return [*dict.fromkeys(d.name for d in documents if d.kind == "ExtendedAgent" and d.named)]
+        return [*dict.fromkeys(agent.name for agent in self.custom_agents if agent.named)]
 
     @cached_property
     def agent(self) -> str | None:
         """Whom a chat turn or a new case meets by default. None where there are only fragments."""
-        if (document := self.open_document) and document.kind == "ExtendedAgent" and document.named:
-            return document.name
-        has_fragments = any(document.is_fragment for document in self.hook_set.documents)
-        return next(iter(self.agents), None if has_fragments else MAIN_AGENT)
+        if self.nearest_agent and self.nearest_agent.named:
+            return self.nearest_agent.name
+        if self.agents:
+            return self.agents[0]
+        has_fragments = any(document.is_fragment for document in self.custom_agents)
+        return None if has_fragments else MAIN_AGENT
 
     def require_document(self) -> Document:
         if document := self.open_document:
@@ -62,10 +97,37 @@ class Draft:
         raise HookwrightError("That hook is no longer there.")
 
     def with_text(self, text: str, path: str | None = None) -> "Draft":
-        return replace(self, files=self.files | {path or self.file: text})
+        path = path or self.file
+        if self.files.get(path) == text:
+            return self
+        return replace(self, files=self.files | {path: text})
+
+    def without(self, *paths: str) -> "Draft":
+        kept = {path: text for path, text in self.files.items() if path not in paths}
+        return replace(self, files=kept)
 
     def opening(self, file: str, document: int = 0, hook: int | None = None) -> "Draft":
         """Falls back on the first hook file, where this one is not in the set."""
         if file not in self.files:
-            file = next(iter([f.path for f in self.hook_set.hook_files] or self.files), "")
-        return replace(self, file=file, document=document, hook=hook)
+            hook_files = (each.path for each in self.hook_set.hook_files)
+            file = next(hook_files, None) or next(iter(self.files), FIRST_FILE)
+            document, hook = 0, None
+        return self._with_same_files(file=file, document=document, hook=hook)
+
+    def opening_document(self, document: Document) -> "Draft":
+        return self.opening(document.source.path, self.index_of(document))
+
+    def index_of(self, document: Document) -> int:
+        """Its place in its file. The document may be of this set in any environment."""
+        file = next(each for each in self.hook_set.hook_files if each.path == document.source.path)
+        return [each.source for each in file.documents].index(document.source)
+
+    def knowing(self, known_as: dict[str, list[tuple[Kind, str]]]) -> "Draft":
+        return self._with_same_files(known_as=known_as)
+
+    def _with_same_files(self, **changes: object) -> "Draft":
+        """Reading the files is most of the cost of a keystroke, so what was read is handed on."""
+        draft = replace(self, **changes)  # type: ignore[arg-type]
+        if "hook_set" in vars(self):
+            vars(draft)["hook_set"] = self.hook_set
+        return draft

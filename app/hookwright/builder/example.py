@@ -4,16 +4,17 @@ from functools import cache
 
 from hookwright.builder import documents, hooks
 from hookwright.builder.draft import Draft
+from hookwright.spec.kinds import CUSTOM_AGENT
 
 
 @cache
 def example() -> Draft:
     properties = {
-        "instructions": "You are an SRE assistant. Answer briefly, and say what you checked.",
+        "instructions": documents.INSTRUCTIONS,
         "handoffDescription": "",
         "enableVanillaMode": True,
     }
-    draft = documents.add(Draft({}), "ExtendedAgent", "my_hooked_agent", properties)
+    draft = documents.add(Draft({}), CUSTOM_AGENT.name, "my_hooked_agent", properties)
     for starter in ("marker-prompt", "audit", "flag-dangerous"):
         draft = hooks.add_starter(draft, starter, {}, at_agent_level=False)
     return draft.opening(draft.file)

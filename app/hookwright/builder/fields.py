@@ -1,24 +1,36 @@
 """Typing in a form. Even a wrong value is written, so that it can be marked and mended."""
 
 import re
-from typing import Any
+from typing import Any, assert_never
 
-from hookwright.builder import blanks, cases
+from hookwright.builder import blanks, environments, policy
 from hookwright.builder.draft import Draft
 from hookwright.errors import HookwrightError
 from hookwright.spec import edit
 from hookwright.spec.document import Document, Hook
-from hookwright.spec.fields import AGENT_FIELDS, GLOBAL_HOOK_FIELDS, HOOK_FIELDS, Field
-from hookwright.spec.hook_set import clean
-from hookwright.spec.tree import KeyPath
+from hookwright.spec.events import STOP, Moment
+from hookwright.spec.fields import (
+    AGENT_FIELDS,
+    GLOBAL_HOOK_FIELDS,
+    HOOK_FIELDS,
+    POLICY_FIELDS,
+    Field,
+)
+from hookwright.spec.file_text import clean
+from hookwright.spec.kinds import TOOL_POLICY
+from hookwright.spec.tree import KeyPath, value_at
 
 
 def set_field(draft: Draft, hook: int | None, name: str, typed: str) -> Draft:
+    if environments.is_open(draft):
+        return environments.set_cell(draft, name, typed)
     document = draft.require_document()
+    if document.kind == TOOL_POLICY.name:
+        return policy.set_patterns(draft, name, typed)
     if hook is not None and name == "type":
         return _set_type(draft, hook, typed)
     if hook is None and name == "name":
-        return cases.following(draft, draft.with_text(edit.set_value(document, ("name",), typed)))
+        return draft.with_text(edit.set_value(document, ("name",), typed))
     path, field = _place(draft, hook, name)
     if path in document.side_files:
         return draft.with_text(clean(typed), document.side_files[path])
@@ -26,23 +38,46 @@ def set_field(draft: Draft, hook: int | None, name: str, typed: str) -> Draft:
 
 
 def unset_field(draft: Draft, hook: int | None, name: str) -> Draft:
-    if name == "name":
-        return draft
-    return draft.with_text(edit.remove(draft.require_document(), _place(draft, hook, name)[0]))
+    """A name, a policy's list and a project's value stay, though empty."""
+    if name in ("name", *POLICY_FIELDS) or environments.is_open(draft):
+        return set_field(draft, hook, name, "")
+    path, _ = _place(draft, hook, name)
+    return draft.with_text(edit.remove(draft.require_document(), path))
 
 
 def document_fields(document: Document) -> dict[str, Field]:
-    known = GLOBAL_HOOK_FIELDS if document.kind == "GlobalHook" else AGENT_FIELDS
+    match document.kind:
+        case "GlobalHook":
+            known = GLOBAL_HOOK_FIELDS
+        case "ExtendedAgent":
+            known = AGENT_FIELDS
+        case "ToolPolicy":
+            known = POLICY_FIELDS
+        case _:
+            assert_never(document.kind)
     return {name: field for name, field in known.items() if field.label}
 
 
 def hook_fields(hook: Hook) -> list[str]:
     """Those that have an effect on this hook, and any other that its author set."""
     effective = {"type", hook.text_field, "timeout", "failMode"}
-    effective |= {"matcher"} if hook.event.endswith("ToolUse") else set()
-    effective |= set() if hook.is_command else {"model"}
-    effective |= {"maxRejections"} if hook.event == "Stop" and not hook.is_command else set()
+    if hook.has_matcher:
+        effective.add("matcher")
+    if not hook.is_command:
+        effective.add("model")
+    if not hook.is_command and judges_answers(hook):
+        effective.add("maxRejections")
     return [name for name in HOOK_FIELDS if name in effective or name in hook.fields]
+
+
+def judges_answers(hook: Hook) -> bool:
+    return hook.known_event is not None and hook.known_event.moment is Moment.ANSWER
+
+
+def authored_fields(hook: Hook) -> dict[str, Any]:
+    """As the form shows them: with placeholders, and without the script's modules."""
+    fields: dict[str, Any] = value_at(hook.document.authored_properties, hook.path[1:])
+    return fields
 
 
 def _place(draft: Draft, hook: int | None, name: str) -> tuple[KeyPath, Field]:
@@ -75,11 +110,12 @@ def _set_type(draft: Draft, index: int, text_field: str) -> Draft:
     if "prompt" not in (old, text_field) and old in hook.fields and text_field not in hook.fields:
         return draft.with_text(edit.rename_key(document, place, text_field))
     # What the author wrote stays, for them to reuse. An untouched blank goes.
-    if hook.text == blanks.text(old, hook.event):
+    event = hook.known_event or STOP
+    if hook.text == blanks.text(old, event):
         draft = draft.with_text(edit.remove(document, place))
     if text_field in hook.fields:
         return draft
-    blank = blanks.text(text_field, hook.event)
+    blank = blanks.text(text_field, event)
     return draft.with_text(
         edit.set_value(draft.require_document(), (*hook.path, text_field), blank)
     )

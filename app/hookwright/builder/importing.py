@@ -1,8 +1,9 @@
-"""Brings pasted text, files and zips into a draft."""
+"""Brings pasted text, files and zips into a draft. A file keeps its path and its bytes."""
 
 import io
 import posixpath
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from hookwright.builder.draft import Draft
@@ -14,79 +15,133 @@ from hookwright.spec.layouts import file_stem, free_path
 from hookwright.spec.tree import is_json
 
 PASTED = "pasted.yaml"
+_MOST_NAMED = 8
 
 
-def gather(uploads: Mapping[str, bytes]) -> HookSet:
+@dataclass(frozen=True)
+class Upload:
+    hook_set: HookSet
+    passed_over: list[str]  # files that are not about hooks
+
+
+@dataclass(frozen=True)
+class Imported:
+    draft: Draft
+    report: str
+    is_whole: bool  # nothing was left out
+
+
+def gather(uploads: Mapping[str, bytes]) -> Upload:
     """A single file must hold hooks. Among several, and in a zip, the rest are passed over."""
     readers: dict[str, Callable[[], bytes]] = {}
     for name, data in uploads.items():
         if name.lower().endswith(".zip"):
-            readers |= archive.members(io.BytesIO(data), name)
+            found = archive.members(io.BytesIO(data), name)
         else:
-            readers[posixpath.normpath(name.replace("\\", "/"))] = partial(bytes, data)
+            found = {posixpath.normpath(name.replace("\\", "/")): partial(bytes, data)}
+        if twice := found.keys() & readers.keys():
+            raise HookwrightError(f"{min(twice)} is among them twice. Import them one by one.")
+        readers |= found
 
     def read(name: str) -> bytes | None:
         return readers[name]() if name in readers else None
 
     gathering = Gathering()
+    paths = outside_passed_over_folders(readers)
     if len(readers) == 1:
         gathering.add(next(iter(readers)), read, is_named=True)
     else:
-        gathering.add_all(outside_passed_over_folders(readers), read)
-    return gathering.hook_set()
+        gathering.add_all(paths, read)
+    if PASTED in readers and PASTED not in gathering.hook_files:
+        gathering.add(PASTED, read, is_named=True)
+    hook_set = gathering.hook_set()
+    accounted_for = {*hook_set.files, *gathering.hook_files}
+    accounted_for |= {each.path for each in hook_set.skipped}
+    return Upload(hook_set, [path for path in paths if path not in accounted_for])
 
 
-def add(draft: Draft, found: HookSet) -> tuple[Draft, str]:
-    """The draft with these files in it, and a report. No file that is there is overwritten."""
-    if not found.hook_files and not found.suites:
-        raise HookwrightError("No hook was found in that. Paste or choose YAML, JSON or curl.")
-    files, opened = dict(found.files), []
-    suites = "\n".join(found.files[suite] for suite in found.suites)
+def add(draft: Draft, upload: Upload) -> Imported:
+    """No file that is in the draft is overwritten."""
+    found = upload.hook_set
+    undecodable = [file.error for file in found.hook_files if file.error and not file.text]
+    left_out = [*map(str, undecodable), *map(str, found.skipped)]
+    if not found.files:
+        advice = "No hook was found in that. Paste or choose YAML, JSON or curl."
+        raise HookwrightError(" ".join(left_out[:_MOST_NAMED]) or advice)
+
+    files = dict(found.files)
+    hook_paths = []
     for file in found.hook_files:
-        if file.error and not file.text:
-            raise file.error
-        files.pop(file.path)
-        for path, text in _as_kept(file, suites).items():
-            opened.append(path := free_path(path, files))
-            files[path] = text
+        if file.path in files and _has_to_become_yaml(file):
+            del files[file.path]
+            for wanted, text in _as_yaml(file).items():
+                hook_paths.append(free_path(wanted, files))
+                files[hook_paths[-1]] = text
+        elif file.path in files:
+            hook_paths.append(file.path)
+
     # Side files and suites point at their neighbours, so on a clash they all move together.
     folder = ""
-    if files.keys() & draft.files.keys():
-        folder = free_path("imported", {p.split("/")[0] for p in draft.files}) + "/"
-    added = Draft(draft.files | {folder + path: text for path, text in files.items()})
-    return added.opening(folder + next(iter(opened or files))), _report(found)
+    if {path.casefold() for path in files} & {path.casefold() for path in draft.files}:
+        folder = free_path("imported", {path.split("/")[0] for path in draft.files}) + "/"
+    new_files = {folder + path: text for path, text in files.items()}
+    forms = {path: form for path, form in draft.forms.items() if path not in new_files}
+    forms |= {folder + path: form for path, form in found.forms.items() if path != PASTED}
+    added = replace(draft, files=draft.files | new_files, forms=forms, known_as={})
+
+    report = _summary(found)
+    if folder:
+        report.append(f"They are in {folder}, since a name was taken.")
+    report += [f"Not imported: {problem}" for problem in _first(left_out)]
+    if upload.passed_over:
+        report.append(f"Passed over, as not about hooks: {', '.join(_first(upload.passed_over))}.")
+    opened = added.opening(folder + next(iter(hook_paths or files)))
+    return Imported(opened, "\n".join(report), is_whole=not left_out and not upload.passed_over)
 
 
-def _as_kept(file: HookFile, suites: str) -> dict[str, str]:
-    """YAML stays its author's. JSON and curl hold no comments, so they become YAML v2."""
-    stem = posixpath.splitext(file.path)[0]
-    if file.path == PASTED and len(file.documents) == 1:
-        stem = file_stem(file.documents[0].name)
-    is_yaml = not is_json(file.text) and not any(d.source.is_excerpt for d in file.documents)
-    # A suite that names a file would lose it under another suffix.
-    if file.error or is_yaml or posixpath.basename(file.path) in suites:
-        return {
-            file.path
-            if is_hook_path(file.path) and file.path != PASTED
-            else f"{stem}.yaml": file.text
-        }
-    # Of several PUTs to one name, the last is what the agent would hold.
-    latest = {(d.kind, d.name) if d.source.is_excerpt else d: d for d in file.documents}
-    if file.path.lower().endswith(".json") and len(file.documents) == 1:
-        return {f"{stem}.yaml": render.to_yaml(file.documents)}
+def _has_to_become_yaml(file: HookFile) -> bool:
+    """Pasted text has no file to keep, and a curl command cannot be edited in place."""
+    is_curl = any(document.source.is_excerpt for document in file.documents)
+    return is_curl or file.path == PASTED or not is_hook_path(file.path)
+
+
+def _as_yaml(file: HookFile) -> dict[str, str]:
+    folder = posixpath.dirname(file.path)
+    is_curl = any(document.source.is_excerpt for document in file.documents)
+    if file.error or not (is_curl or is_json(file.text)):
+        stem = posixpath.splitext(file.path)[0]
+        if file.path == PASTED and len(file.documents) == 1:
+            stem = file_stem(file.documents[0].name)
+        return {f"{stem}.yaml": file.text}
+    documents = file.documents
+    if is_curl:  # Of several PUTs to one name, the last is what the agent would hold.
+        documents = list({(each.kind, each.name): each for each in documents}.values())
     files: dict[str, str] = {}
-    for document in latest.values():
-        path = posixpath.join(posixpath.dirname(stem), f"{file_stem(document.name)}.yaml")
+    for document in documents:
+        path = posixpath.join(folder, f"{file_stem(document.name)}.yaml")
         files[free_path(path, files)] = render.to_yaml([document])
     return files
 
 
-def _report(found: HookSet) -> str:
-    hooks, unreadable = len(found.hooks), sum(bool(file.error) for file in found.hook_files)
-    converted = dict.fromkeys(str(c) for document in found.documents for c in document.conversions)
-    names = [(d.source.path, d.kind, d.name) for d in found.documents if d.source.is_excerpt]
-    parts = [f"Read {hooks} hook{'' if hooks == 1 else 's'}."]
-    parts += [f"Converted {', '.join(list(converted)[:8])}."] if converted else []
-    parts += ["Of several requests to one name, the last is kept."] * (len(set(names)) < len(names))
-    parts += [f"{unreadable} of the files need mending."] if unreadable else []
-    return " ".join(parts)
+def _summary(found: HookSet) -> list[str]:
+    hooks = len(found.hooks)
+    policy = " and a tool access policy" if found.policy else ""
+    lines = [f"Read {hooks} hook{'' if hooks == 1 else 's'}{policy}."]
+    conversions = [str(each) for document in found.documents for each in document.conversions]
+    if conversions:
+        lines.append(f"Converted {', '.join(_first(list(dict.fromkeys(conversions))))}.")
+    requests = [
+        (document.source.path, document.kind, document.name)
+        for document in found.documents
+        if document.source.is_excerpt
+    ]
+    if len(set(requests)) < len(requests):
+        lines.append("Of several requests to one name, the last is kept.")
+    if broken := [file.path for file in found.hook_files if file.error and file.text]:
+        lines.append(f"To be mended: {', '.join(_first(broken))}.")
+    return lines
+
+
+def _first(names: Sequence[str]) -> list[str]:
+    more = len(names) - _MOST_NAMED
+    return [*names[:_MOST_NAMED], f"and {more:,} more"] if more > 0 else list(names)

@@ -4,35 +4,42 @@ import json
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from fastapi import Request, Response
 
-from hookwright.builder import fields, hooks
+from hookwright.builder import environments, exporting, fields, policy, renaming
 from hookwright.builder.actions import fix_key
 from hookwright.builder.draft import Draft
+from hookwright.builder.titles import title
 from hookwright.lint import RULES, Finding, lint, near_misses
 from hookwright.lint.near_misses import hits
 from hookwright.simulation.lineup import MAIN_AGENT
 from hookwright.spec.curl import to_curl
+from hookwright.spec.document import Document
 from hookwright.spec.fields import HOOK_FIELDS, Field
-from hookwright.spec.hook_set import is_suite
+from hookwright.spec.kinds import KINDS
 from hookwright.spec.matcher import anchored
+from hookwright.spec.recognising import role_by_name
 from hookwright.spec.render import to_json
 from hookwright.spec.tools import KNOWN_TOOLS, UNCONFIRMED_SHELL_TOOLS
-from hookwright.spec.tree import KeyPath, ReadError
-from hookwright.suites.plans import plan_from_files
+from hookwright.spec.tree import KeyPath
+from hookwright.web.drafts import changes, within_limits, without_files
 from hookwright.web.rendering import fragment
 from hookwright.workspace import targets
 
 _MOST_FINDINGS = 50
 _SEVERITIES = ("error", "warning", "note")
-_LANGUAGES = {"json": "json", "py": "python", "sh": "bash", "yaml": "yaml", "yml": "yaml"}
 _NAME = Field(str, "Name", "Its name in the API. A push to an existing name updates that one.")
+_HOOK_PATH_LENGTH = len(("properties", "hooks", "event", "index"))
 
 
 @dataclass(frozen=True)
 class Row:
+    """A line of the list of documents and files."""
+
     label: str
     kind: str
     file: str
@@ -41,75 +48,43 @@ class Row:
     worst: str | None
 
 
-def edit_response(request: Request, sent: Draft, edited: Draft, *, notice: str = "") -> Response:
-    """The answer to a request that edits the draft."""
-    return view(request, edited, notice=notice)
-
-
-def view(request: Request, draft: Draft, *, thorough: bool = False, notice: str = "") -> Response:
+def edit_response(
+    request: Request,
+    sent: Draft,
+    edited: Draft,
+    *,
+    notice: str = "",
+    notice_stays: bool = False,
+    thorough: bool = False,
+) -> Response:
+    """The answer to a request that may edit the draft: the edits, and all that is shown of it."""
+    draft = renaming.follow(edited)
+    if draft.files is not sent.files:
+        within_limits(draft)
     catalogue = _catalogue(request, afresh=thorough)
-    document, hook = draft.open_document, draft.open_hook
     findings = lint(draft.hook_set, catalogue=catalogue, thorough=thorough)
-    findings += _suite_findings(draft) if thorough and draft.file in draft.hook_set.suites else []
     findings.sort(key=lambda each: (each.path != draft.file, _SEVERITIES.index(each.severity)))
-    tools = tuple(dict.fromkeys((*KNOWN_TOOLS, *(catalogue or ()))))
-    marks, worst = _marks(draft, findings)
-    shared = {"draft": draft, "document": document, "agents": draft.agents}
-    choices = draft.agents or ([""] if draft.agent is None else [])
+    resolved = exporting.resolved_document(draft)
+    table = environments.table_of(draft) if environments.is_open(draft) else None
+    has_form = bool(draft.open_file) or environments.is_open(draft)
     answer = {
-        "draft": asdict(draft),
-        "language": _LANGUAGES.get(draft.file.lower().rpartition(".")[2], ""),
-        "line": document and document.source.locate(hook.path if hook else ()).line,
-        "json": to_json([document]) if document else "",
-        "curl": to_curl(document) if document else "",
-        "findings": [
-            {"line": f.line, "column": f.column, "severity": f.severity, "message": f.message}
-            for f in findings
-            if f.path == draft.file
-        ],
-        # While its YAML is half typed, a document's last good form stays in view.
-        "keep_form": bool(draft.open_file and not document),
+        "draft": without_files(draft),
+        "changes": changes(sent, draft),
+        "line": _open_line(draft),
+        "json": to_json([resolved]) if resolved else "",
+        "curl": to_curl(resolved) if resolved else "",
+        "findings": [_in_editor(finding) for finding in findings if finding.path == draft.file],
+        "is_unreadable": has_form and not resolved and not table,
         "notice": notice,
-        "html": fragment(
-            request,
-            "workbench/view.html",
-            rows=_rows(draft, findings),
-            findings=findings[:_MOST_FINDINGS],
-            counts=Counter(finding.severity for finding in findings),
-            fix_key=fix_key,
-            rules=RULES,
-            global_hooks={h.id: h for h in draft.hook_set.hooks if h.is_agent_level}.values(),
-            choices=choices,
-            choices_checksum=zlib.crc32(json.dumps(choices).encode()),
-            main_agent=MAIN_AGENT,
-            **shared,
-        ),
-        "form": fragment(
-            request,
-            "workbench/form.html",
-            marks=marks,
-            worst=worst,
-            name_field=_NAME,
-            document_fields=fields.document_fields,
-            title=hooks.title,
-            hook_fields=fields.hook_fields,
-            HOOK_FIELDS=HOOK_FIELDS,
-            anchored=anchored,
-            matcher_hits=lambda matcher: (hits(matcher, tools), near_misses(matcher, tools)),
-            unconfirmed=set(UNCONFIRMED_SHELL_TOOLS) - set(catalogue or ()),
-            **shared,
-        ),
+        "notice_stays": notice_stays,
+        "html": _beside_the_form(request, draft, findings),
+        "form": _form(request, draft, findings, catalogue, resolved=resolved, table=table),
     }
     return Response(json.dumps(answer), media_type="application/json")
 
 
-def _suite_findings(draft: Draft) -> list[Finding]:
-    try:
-        plan_from_files(draft.files)
-    except ReadError as error:
-        if is_suite(error.path):
-            return [Finding("suite", "error", error.path, *error.position, error.reason, "certain")]
-    return []
+def view(request: Request, draft: Draft, *, notice: str = "") -> Response:
+    return edit_response(request, Draft({}), draft, notice=notice)
 
 
 def _catalogue(request: Request, *, afresh: bool) -> tuple[str, ...] | None:
@@ -122,35 +97,133 @@ def _catalogue(request: Request, *, afresh: bool) -> tuple[str, ...] | None:
     return catalogue
 
 
+def _open_line(draft: Draft) -> int | None:
+    document, hook = draft.open_document, draft.open_hook
+    return document.source.locate(hook.path if hook else ()).line if document else None
+
+
+def _in_editor(finding: Finding) -> dict[str, Any]:
+    return {name: getattr(finding, name) for name in ("line", "column", "severity", "message")}
+
+
+def _beside_the_form(request: Request, draft: Draft, findings: list[Finding]) -> str:
+    has_only_fragments = draft.agent is None
+    agent_choices = [""] if has_only_fragments else draft.agents
+    agent_level_hooks = {hook.id: hook for hook in draft.resolved.hooks if hook.is_agent_level}
+    return fragment(
+        request,
+        "workbench/view.html",
+        draft=draft,
+        document=draft.open_document,
+        stands_alone=exporting.stands_alone(draft),
+        rows=_rows(draft, findings),
+        findings=findings[:_MOST_FINDINGS],
+        counts=Counter(finding.severity for finding in findings),
+        fix_key=fix_key,
+        place_of=partial(_place_of, draft),
+        rules=RULES,
+        KINDS=KINDS,
+        global_hooks=agent_level_hooks.values(),
+        choices=agent_choices,
+        choices_checksum=zlib.crc32(json.dumps(agent_choices).encode()),
+        main_agent=MAIN_AGENT,
+    )
+
+
+def _form(
+    request: Request,
+    draft: Draft,
+    findings: list[Finding],
+    catalogue: tuple[str, ...] | None,
+    *,
+    resolved: Document | None,
+    table: environments.ProjectTable | None,
+) -> str:
+    tools = tuple(dict.fromkeys((*KNOWN_TOOLS, *(catalogue or ()))))
+    marks, worst = _marks(draft, findings)
+    return fragment(
+        request,
+        "workbench/form.html",
+        draft=draft,
+        document=draft.open_document,
+        resolved=resolved,
+        table=table,
+        is_project_open=environments.is_open(draft),
+        file_findings=[each for each in findings if each.path == draft.file],
+        marks=marks,
+        worst=worst,
+        name_field=_NAME,
+        fields=fields,
+        policy=policy,
+        tools=tools,
+        title=title,
+        KINDS=KINDS,
+        HOOK_FIELDS=HOOK_FIELDS,
+        anchored=anchored,
+        matcher_hits=lambda matcher: (hits(matcher, tools), near_misses(matcher, tools)),
+        unconfirmed=set(UNCONFIRMED_SHELL_TOOLS) - set(catalogue or ()),
+    )
+
+
+def _place_of(draft: Draft, finding: Finding) -> dict[str, Any]:
+    """What to open in order to show a finding: its file, and in that its document and hook."""
+    document = finding.document
+    if document is None or document.source.path != finding.path:
+        return {"file": finding.path}
+    hook_paths = [hook.path for hook in document.hooks]
+    hook_path = finding.field[:_HOOK_PATH_LENGTH]
+    hook = hook_paths.index(hook_path) if hook_path in hook_paths else None
+    return {"file": finding.path, "document": draft.index_of(document), "hook": hook}
+
+
 def _marks(
     draft: Draft, findings: list[Finding]
 ) -> tuple[dict[KeyPath, list[Finding]], dict[KeyPath, str]]:
-    """The open document's errors and warnings by field, and the worst under each path."""
+    """The open document's errors and warnings by field, and the worst severity of each hook."""
     marks: dict[KeyPath, list[Finding]] = defaultdict(list)
     worst: dict[KeyPath, str] = {}
-    document = draft.open_document
+    open_source = draft.open_document and draft.open_document.source
     for finding in findings:
-        if finding.document is document and finding.severity != "note":
+        # Each environment has its own documents, and they share their source.
+        is_here = finding.document and finding.document.source is open_source
+        if is_here and finding.severity != "note":
             marks[finding.field].append(finding)
-            worst.setdefault(finding.field[:4], finding.severity)
+            worst.setdefault(finding.field[:_HOOK_PATH_LENGTH], finding.severity)
     return marks, worst
 
 
 def _rows(draft: Draft, findings: list[Finding]) -> Iterator[Row]:
     worst: dict[object, str] = {}
-    for finding in findings:
+    for finding in sorted(findings, key=lambda each: _SEVERITIES.index(each.severity)):
         if finding.severity != "note":
-            worst.setdefault(finding.document or finding.path, finding.severity)
+            worst.setdefault(finding.path, finding.severity)
+            worst.setdefault(finding.document and finding.document.source, finding.severity)
     hook_files = {file.path: file for file in draft.hook_set.hook_files}
-    opened, suites = draft.open_document, draft.hook_set.suites
+    uses = _uses(draft)
     for path in sorted(draft.files, key=lambda path: path not in hook_files):
         documents = hook_files[path].documents if path in hook_files else []
         for index, document in enumerate(documents):
-            kind = "agent-level hook" if document.kind == "GlobalHook" else "custom agent"
-            kind = "fragment" if document.is_fragment else kind
-            yield Row(document.name, kind, path, index, document is opened, worst.get(document))
+            kind = "fragment" if document.is_fragment else KINDS[document.kind].label
+            is_open = document is draft.open_document
+            yield Row(document.name, kind, path, index, is_open, worst.get(document.source))
         if not documents:
-            kind = (
-                "unreadable" if path in hook_files else "tests" if path in suites else "side file"
-            )
+            kind = "unreadable" if path in hook_files else uses.get(path) or _other_kind(path)
             yield Row(path, kind, path, 0, path == draft.file, worst.get(path))
+
+
+def _uses(draft: Draft) -> dict[str, str]:
+    uses: dict[str, str] = {}
+    for document in draft.hook_set.documents:
+        uses |= dict.fromkeys(document.other_files, "module")
+        uses |= dict.fromkeys(document.side_files.values(), "side file")
+    return uses
+
+
+def _other_kind(path: str) -> str:
+    match role_by_name(path):
+        case "suite":
+            return "tests"
+        case "project":
+            return "environments"
+        case _:
+            return "unused file"

@@ -1,11 +1,12 @@
-"""How a draft arrives from the browser."""
+"""How a draft arrives from the browser, and how its changes go back."""
 
-from typing import Annotated
+from dataclasses import asdict
+from typing import Annotated, Any
 
-from fastapi import Depends, Form
 from pydantic import AfterValidator, TypeAdapter, ValidationError
 
 from hookwright.builder.draft import Draft
+from hookwright.builder.spans import editor_spans
 from hookwright.errors import HookwrightError
 from hookwright.workspace import files
 
@@ -17,7 +18,7 @@ def within_limits(draft: Draft) -> Draft:
     return draft
 
 
-def from_json(draft: Annotated[str, Form()]) -> Draft:
+def from_json(draft: str | bytes) -> Draft:
     try:
         return within_limits(_FROM_JSON.validate_json(draft))
     except ValidationError:
@@ -25,4 +26,26 @@ def from_json(draft: Annotated[str, Form()]) -> Draft:
 
 
 JsonDraft = Annotated[Draft, AfterValidator(within_limits)]
-FormDraft = Annotated[Draft, Depends(from_json)]
+
+
+def without_files(draft: Draft) -> dict[str, Any]:
+    return {name: value for name, value in asdict(draft).items() if name != "files"}
+
+
+def changes(sent: Draft, edited: Draft) -> dict[str, Any]:
+    """What turns the sent files into the edited ones. `edits` goes by the paths that were sent."""
+    kept = {path: path for path in sent.files if path in edited.files}
+    is_open_file_gone = sent.file in sent.files and sent.file not in edited.files
+    if is_open_file_gone and edited.file in edited.files and edited.file not in sent.files:
+        kept[sent.file] = edited.file
+    known = set(kept.values())
+    return {
+        "edits": {
+            old: editor_spans(sent.files[old], edited.files[new])
+            for old, new in kept.items()
+            if sent.files[old] != edited.files[new]
+        },
+        "moved": {old: new for old, new in kept.items() if old != new},
+        "added": {path: text for path, text in edited.files.items() if path not in known},
+        "removed": [path for path in sent.files if path not in kept],
+    }

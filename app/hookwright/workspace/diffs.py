@@ -1,3 +1,5 @@
+"""What changed in each file between two states of a hook set."""
+
 from dataclasses import dataclass
 
 from hookwright.deploy.text_diff import text_diff
@@ -18,8 +20,14 @@ def file_diffs(before: Files, after: Files) -> list[FileDiff]:
     return [
         FileDiff(
             path,
-            "added" if path not in before else "changed" if path in after else "removed",
+            _change(path, before, after),
             text_diff(before.get(path, ""), after.get(path, "")),
         )
         for path in changed_paths(before, after)
     ]
+
+
+def _change(path: str, before: Files, after: Files) -> str:
+    if path not in before:
+        return "added"
+    return "changed" if path in after else "removed"

@@ -32,7 +32,8 @@ def check(files: Files) -> None:
 
 
 def _size(path: str, text: str) -> int:
-    if len(path) > MAX_PATH or _UNPORTABLE.search(path) or {"", ".", ".."} & {*path.split("/")}:
+    has_odd_part = any(part in ("", ".", "..") for part in path.split("/"))
+    if len(path) > MAX_PATH or _UNPORTABLE.search(path) or has_odd_part:
         raise HookwrightError(
             f"{path[:MAX_PATH]!r} cannot name a file. Use a relative path of at most "
             f"{MAX_PATH} characters, such as hooks/guard.yaml."
@@ -51,13 +52,3 @@ def digest(files: Files) -> str:
 
 def changed_paths(before: Files, after: Files) -> list[str]:
     return sorted(path for path in before | after if before.get(path) != after.get(path))
-
-
-def merge(base: Files, mine: Files, theirs: Files) -> tuple[Files, list[str]]:
-    """Both sides' changes, and the paths that they changed differently, where mine is kept."""
-    my_changes = changed_paths(base, mine)
-    clashes = [
-        path for path in my_changes if theirs.get(path) not in (base.get(path), mine.get(path))
-    ]
-    sides = dict.fromkeys(mine | theirs, theirs) | dict.fromkeys(my_changes, mine)
-    return {path: side[path] for path, side in sides.items() if path in side}, clashes

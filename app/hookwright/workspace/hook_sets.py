@@ -1,16 +1,22 @@
+"""Saved hook sets: creating, saving beside colleagues, naming and deleting them."""
+
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ForeignKey, Index, update
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
+from hookwright.builder.content import Content
+from hookwright.builder.merging import merge
+from hookwright.builder.text_merge import Side
 from hookwright.errors import HookwrightError
+from hookwright.spec.file_text import FileForm
 from hookwright.workspace import audit, revisions
 from hookwright.workspace.audit import AuditAction
-from hookwright.workspace.files import Files, changed_paths, check, digest, merge
+from hookwright.workspace.files import Files, changed_paths, check, digest
 from hookwright.workspace.people import Actor, Person
 from hookwright.workspace.revisions import Revision
 from hookwright.workspace.tables import Base, NotFoundError, keywords_of, now
@@ -41,20 +47,27 @@ class DeletedError(HookwrightError):
 
 
 class ConflictError(HookwrightError):
-    """Someone else changed the same files first. Nothing was saved, and both sides are here.
+    """Someone else changed the same thing first, differently. Nothing was saved.
 
-    `merged` has both sides' changes, with mine in each of `paths`. Saving it, or whatever the
-    person makes of it, on `theirs.number` settles the conflict.
+    Both merges hold every change that does not clash. They differ in whose side won the clashes.
     """
 
     http_status = 409
 
-    def __init__(self, mine: Files, theirs: Revision, merged: Files, paths: list[str]) -> None:
+    def __init__(self, theirs: Revision, paths: list[str], merges: Mapping[Side, Files]) -> None:
         super().__init__(
             f"{theirs.author.name} saved revision {theirs.number} while you were editing, and "
-            f"you both changed {', '.join(paths)}. Compare the two, then save again."
+            f"you both changed the same part of {', '.join(paths)}. "
+            "Compare the two, then save again."
         )
-        self.mine, self.theirs, self.merged, self.paths = mine, theirs, merged, paths
+        self.theirs, self.paths, self.merges = theirs, paths, merges
+
+
+class Settlement(NamedTuple):
+    """Whose side wins the clashes with a revision that the person has looked at."""
+
+    revision: int
+    prefer: Side
 
 
 def get(db: Session, set_id: str, *, even_deleted: bool = False) -> SavedHookSet:
@@ -71,11 +84,19 @@ def latest(db: Session, hook_set: SavedHookSet) -> Revision:
 
 
 def create(
-    db: Session, actor: Actor, name: str, files: Files, tags: Iterable[str] = ()
+    db: Session,
+    actor: Actor,
+    name: str,
+    files: Files,
+    tags: Iterable[str] = (),
+    *,
+    forms: Mapping[str, FileForm] | None = None,
 ) -> SavedHookSet:
+    """With `forms`, the texts are clean ones. Without, they are taken as they are written."""
     check(files)
+    content = Content.from_written(files, {}) if forms is None else Content(files, dict(forms))
     hook_set = _add(db, actor, name, tags)
-    _append(db, actor, hook_set, {}, files, "")
+    _append(db, actor, hook_set, {}, content, "")
     return _commit(db, actor, AuditAction.SET_CREATED, hook_set)
 
 
@@ -84,37 +105,57 @@ def duplicate(db: Session, actor: Actor, set_id: str, name: str | None = None) -
     writers = revisions.writers_between(db, set_id, None, original.revision)
     copy = _add(db, actor, name or f"Copy of {original.name}"[:MAX_NAME], original.tags)
     message = f"Duplicated from “{original.name}”, revision {original.revision}"
-    _append(db, actor, copy, {}, latest(db, original).files, message, writers)
+    _append(db, actor, copy, {}, latest(db, original).content(), message, writers)
     return _commit(db, actor, AuditAction.SET_DUPLICATED, copy, original=set_id)
 
 
 def save(
-    db: Session, actor: Actor, set_id: str, base: int, files: Files, message: str = ""
+    db: Session,
+    actor: Actor,
+    set_id: str,
+    base: int,
+    files: Files,
+    message: str = "",
+    *,
+    forms: Mapping[str, FileForm] | None = None,
+    started_from: Content | None = None,
+    settlement: Settlement | None = None,
 ) -> Revision:
-    """Saves an edit of revision `base`. The result also has what others saved in other files."""
+    """Saves an edit of revision `base`, merged with what others have saved since.
+
+    `forms` is as for `create`. `started_from` is for an edit that does not hold all of `base`.
+    """
     if len(message) > MAX_MESSAGE:
         raise HookwrightError(f"A message has at most {MAX_MESSAGE} characters. Shorten it.")
     check(files)
-    started_from = revisions.get(db, set_id, base).files
+    base_revision = revisions.get(db, set_id, base)
+    original = started_from or base_revision.content()
+    if forms is None:
+        mine = Content.from_written(files, base_revision.encodings or {})
+    else:
+        mine = Content(files, dict(forms))
     hook_set = lock(db, set_id)
     theirs = latest(db, hook_set)
-    merged, clashes = merge(started_from, files, theirs.files)
-    if clashes:
+    prefer = settlement.prefer if settlement and settlement.revision == theirs.number else None
+    merged = merge(original, mine, theirs.content(), prefer or "mine")
+    if merged.clashes and prefer is None:
         db.commit()  # Nothing changed. This frees the lock and leaves `theirs` loaded.
-        raise ConflictError(files, theirs, merged, clashes)
-    if merged != files:
-        check(merged)
-    revision = _append(db, actor, hook_set, theirs.files, merged, message)
+        their_way = merge(original, mine, theirs.content(), "theirs").content.files
+        merges: dict[Side, Files] = {"mine": merged.content.files, "theirs": their_way}
+        raise ConflictError(theirs, merged.clashes, merges)
+    if merged.content is not mine:
+        check(merged.content.files)
+    revision = _append(db, actor, hook_set, theirs.files, merged.content, message)
     _commit(db, actor, AuditAction.SET_SAVED, hook_set, revision=revision.number)
     return revision
 
 
 def restore(db: Session, actor: Actor, set_id: str, number: int) -> Revision:
     """Saves an earlier revision's content as a new revision."""
-    files = revisions.get(db, set_id, number).files
+    content = revisions.get(db, set_id, number).content()
     hook_set = lock(db, set_id)
     message = f"Restored revision {number}"
-    revision = _append(db, actor, hook_set, latest(db, hook_set).files, files, message)
+    revision = _append(db, actor, hook_set, latest(db, hook_set).files, content, message)
     _commit(
         db, actor, AuditAction.REVISION_RESTORED, hook_set, revision=revision.number, source=number
     )
@@ -130,7 +171,7 @@ def describe(
 ) -> SavedHookSet:
     """Changes the name, the tags or both."""
     hook_set = lock(db, set_id)
-    name = hook_set.name if name is None else _name(name)
+    name = hook_set.name if name is None else checked_name(name)
     tags = hook_set.tags if tags is None else _tags(tags)
     if name != hook_set.name:
         audit.record(db, actor, AuditAction.SET_RENAMED, name, set_id, was=hook_set.name)
@@ -166,7 +207,11 @@ def lock(db: Session, set_id: str, *, even_deleted: bool = False) -> SavedHookSe
 
 def _add(db: Session, actor: Actor, name: str, tags: Iterable[str]) -> SavedHookSet:
     hook_set = SavedHookSet(
-        id=secrets.token_hex(6), name=_name(name), owner_id=actor.id, tags=_tags(tags), revision=0
+        id=secrets.token_hex(6),
+        name=checked_name(name),
+        owner_id=actor.id,
+        tags=_tags(tags),
+        revision=0,
     )
     db.add(hook_set)
     db.flush()
@@ -178,10 +223,11 @@ def _append(
     actor: Actor,
     hook_set: SavedHookSet,
     before: Files,
-    files: Files,
+    content: Content,
     message: str,
     other_writers: Iterable[int] = (),
 ) -> Revision:
+    files = content.written()
     hook_set.revision += 1
     _index(hook_set, files)
     revision = Revision(
@@ -193,6 +239,7 @@ def _append(
         writer_ids=sorted({actor.id, *other_writers}),
         changed=changed_paths(before, files),
         files=files,
+        encodings=content.encodings(),
     )
     db.add(revision)
     return revision
@@ -208,12 +255,12 @@ def _commit(
 
 
 def _index(hook_set: SavedHookSet, files: Files) -> None:
-    # No name or path holds a tab.
+    # Tabs set a tag apart from the other words, since no name or path holds one.
     tags = (f"\t{tag}\t" for tag in hook_set.tags)
     hook_set.keywords = keywords_of(hook_set.name, *tags, *files)
 
 
-def _name(text: str) -> str:
+def checked_name(text: str) -> str:
     name = " ".join(text.split())
     if not 0 < len(name) <= MAX_NAME or re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", name):
         raise HookwrightError(f"Give the hook set a name of 1 to {MAX_NAME} printable characters.")

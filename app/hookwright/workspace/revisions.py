@@ -2,9 +2,12 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, select
+from sqlalchemy import JSON, ForeignKey, select
 from sqlalchemy.orm import Mapped, Session, defer, mapped_column, relationship
 
+from hookwright.builder.content import Content
+from hookwright.spec.file_text import Encoding
+from hookwright.spec.hook_set import HookSet, read_hook_set
 from hookwright.workspace.people import Person
 from hookwright.workspace.tables import LARGEST_INTEGER, Base, NotFoundError, Page, now, page_of
 
@@ -21,9 +24,17 @@ class Revision(Base):
     # The author and, in the first revision of a duplicate, everyone who wrote the original.
     writer_ids: Mapped[list[int]]
     changed: Mapped[list[str]]
-    files: Mapped[dict[str, str]]
+    files: Mapped[dict[str, str]]  # with their own line endings and byte-order marks
+    encodings: Mapped[dict[str, Encoding] | None] = mapped_column(JSON)  # where not UTF-8
 
     author: Mapped[Person] = relationship(lazy="joined", innerjoin=True)
+
+    def content(self) -> Content:
+        return Content.from_written(self.files, self.encodings or {})
+
+    def hook_set(self) -> HookSet:
+        content = self.content()
+        return read_hook_set(content.files, content.forms)
 
 
 def get(db: Session, set_id: str, number: int) -> Revision:
@@ -51,10 +62,12 @@ def writers_between(db: Session, set_id: str, old: int | None, new: int) -> set[
             Revision.set_id == set_id, Revision.number <= max(old, new)
         )
     ).all()
-    steps = [row for row in rows if old < row.number <= new or row.number == new != old]
-    brought = {row.digest for row in steps} - {row.digest for row in rows if row.number == old}
-    revived = max(
-        (row.number for row in rows if row.number < old and row.digest in brought), default=0
-    )
+    if new < old:
+        changes = [row for row in rows if row.number == new]
+    else:
+        changes = [row for row in rows if row.number > old]
+    new_digests = {row.digest for row in changes} - {r.digest for r in rows if r.number == old}
+    seen_before = [row.number for row in rows if row.number < old and row.digest in new_digests]
+    revived = max(seen_before, default=0)
     earlier = [row for row in rows if row.number <= revived]
-    return {writer for row in steps + earlier for writer in row.writer_ids}
+    return {writer for row in changes + earlier for writer in row.writer_ids}

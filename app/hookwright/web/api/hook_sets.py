@@ -1,3 +1,5 @@
+"""The API for hook sets and their revisions."""
+
 from datetime import datetime
 from typing import Annotated
 
@@ -12,12 +14,14 @@ from hookwright.workspace.tables import PAGE_SIZE
 
 router = APIRouter(prefix="/sets", tags=["Hook sets"])
 
-Content = Annotated[Files, Field(description="Each file's text, by its relative path.")]
+FileTexts = Annotated[
+    Files, Field(description="Each file's text, line endings and all, by its relative path.")
+]
 
 
 class NewHookSet(BaseModel, extra="forbid"):
     name: str
-    files: Content
+    files: FileTexts
     tags: list[str] = []
 
 
@@ -28,7 +32,7 @@ class HookSetDetails(BaseModel, extra="forbid"):
 
 class NewRevision(BaseModel, extra="forbid"):
     base: int = Field(description="The revision that you started from.")
-    files: Content
+    files: FileTexts
     message: str = ""
 
 
@@ -48,7 +52,7 @@ class HookSetResponse(BaseModel, from_attributes=True):
 
 
 class HookSetWithFiles(HookSetResponse):
-    files: Content
+    files: FileTexts
 
 
 class HookSets(BaseModel):
@@ -66,7 +70,7 @@ class RevisionResponse(BaseModel, from_attributes=True):
 
 
 class RevisionWithFiles(RevisionResponse):
-    files: Content
+    files: FileTexts
 
 
 class Revisions(BaseModel):
@@ -136,9 +140,9 @@ def list_revisions(_: Viewer, db: Db, set_id: str, before: Number | None = None)
 
 @router.post("/{set_id}/revisions", status_code=201)
 def save_revision(user: Author, db: Db, set_id: str, edit: NewRevision) -> RevisionWithFiles:
-    """Send every file; one left out is removed. What others saved since `base` in other files is
-    merged in. If they changed the same file, the answer is 409, nothing is saved, and the error's
-    `details` hold their `revision`, their `files` and the clashing `paths`."""
+    """Send every file; one left out is removed. What others saved since `base` is merged in,
+    within a file too. If they changed the same thing, the answer is 409, nothing is saved, and the
+    error's `details` hold their `revision`, their `files` and the clashing `paths`."""
     saved = hook_sets.save(db, user, set_id, edit.base, edit.files, edit.message)
     return RevisionWithFiles.model_validate(saved)
 

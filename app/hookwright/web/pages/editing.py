@@ -1,23 +1,24 @@
 """Edits to the unsaved draft. The browser holds it, so nothing here is stored."""
 
 import re
-from functools import reduce
 from typing import Annotated
 
 from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 from pydantic import BaseModel, Field
 
-from hookwright.builder import actions, importing
+from hookwright.builder import actions, exporting, importing, rebasing, renaming
 from hookwright.builder.actions import Action
 from hookwright.builder.draft import Draft
 from hookwright.builder.example import example
+from hookwright.builder.rebasing import OtherState
 from hookwright.errors import HookwrightError
 from hookwright.spec.archive import pack
+from hookwright.spec.file_text import PLAIN, encode
 from hookwright.spec.layouts import Layout, lay_out
 from hookwright.web.access import Viewer
-from hookwright.web.draft_view import view
-from hookwright.web.drafts import FormDraft, JsonDraft, within_limits
-from hookwright.web.rendering import render
+from hookwright.web.draft_view import edit_response
+from hookwright.web.drafts import JsonDraft, from_json
+from hookwright.web.rendering import fragment
 from hookwright.workspace.diffs import file_diffs
 
 router = APIRouter(prefix="/workbench")
@@ -32,51 +33,96 @@ class EditRequest(BaseModel):
     thorough: bool = False
 
 
-class Export(BaseModel):
+class MergeRequest(BaseModel):
+    draft: JsonDraft
+    base: OtherState
+    other: OtherState
+
+
+class FixRequest(BaseModel):
+    draft: JsonDraft
+    file: str
+    key: str
+
+
+class DownloadRequest(BaseModel):
+    draft: JsonDraft
+    format: exporting.Format
+    as_saved: (
+        bool  # with the file's own encoding and line endings, which a clipboard has no use for
+    )
+
+
+class ExportRequest(BaseModel):
     draft: JsonDraft
     layout: Layout
 
 
 @router.post("/edit")
 def edit(request: Request, _: Viewer, edit: EditRequest) -> Response:
-    draft = reduce(actions.apply, edit.actions, edit.draft)
-    return view(request, draft, thorough=edit.thorough)
+    draft = renaming.follow(edit.draft)
+    notice = ""
+    for action in edit.actions:
+        before, draft = draft, actions.apply(draft, action)
+        notice = actions.report(before, draft, action)
+    return edit_response(request, edit.draft, draft, notice=notice, thorough=edit.thorough)
+
+
+@router.post("/undo")
+def undo(request: Request, _: Viewer, change: MergeRequest) -> Response:
+    draft = rebasing.undo(change.draft, change.base, change.other)
+    return edit_response(request, change.draft, draft, notice="Undone")
+
+
+@router.post("/merge")
+def take_in_colleagues(request: Request, _: Viewer, change: MergeRequest) -> Response:
+    draft = rebasing.take_in(change.draft, change.base, change.other)
+    return edit_response(request, change.draft, draft)
 
 
 @router.post("/fix")
-def preview_fix(
-    request: Request,
-    _: Viewer,
-    draft: FormDraft,
-    file: Annotated[str, Form()],
-    key: Annotated[str, Form()],
-) -> Response:
-    diffs = file_diffs(draft.files, draft.files | {file: actions.fixed_text(draft, file, key)})
-    action = {"op": "fix", "file": file, "value": key}
-    return render(request, "workbench/fix.html", diffs=diffs, action=action)
+def preview_fix(request: Request, _: Viewer, asked: FixRequest) -> dict[str, str]:
+    fix = actions.find_fix(asked.draft, asked.file, asked.key)
+    diffs = file_diffs(asked.draft.files, actions.fixed(asked.draft, fix).files)
+    action = {"op": "fix", "file": asked.file, "value": asked.key}
+    return {"html": fragment(request, "workbench/fix.html", fix=fix, diffs=diffs, action=action)}
 
 
 @router.post("/import")
 def import_files(
     request: Request,
     _: Viewer,
-    draft: FormDraft,
+    draft: UploadFile,
     uploads: Annotated[list[UploadFile], File(default_factory=list)],
     text: Annotated[str, Form()] = "",
     replace: Annotated[bool, Form()] = False,
+    is_saved: Annotated[bool, Form()] = False,
 ) -> Response:
+    sent = from_json(draft.file.read())
     given = [(upload.filename, upload.file.read()) for upload in uploads if upload.filename]
-    given += [(importing.PASTED, _FENCE.sub("", text).encode())] if text.strip() else []
+    if text.strip():
+        given.append((importing.PASTED, _FENCE.sub("", text).encode()))
     if len(dict(given)) < len(given):
         raise HookwrightError("Two of the files have one name. Put them in a zip instead.")
     # The untouched example has the tutorial's agent name, and would only be in the way.
-    replace = replace or draft.files == example().files
-    draft, report = importing.add(Draft({}) if replace else draft, importing.gather(dict(given)))
-    return view(request, within_limits(draft), notice=report)
+    is_only_example = not is_saved and sent.files == example().files
+    into = Draft({}) if replace or is_only_example else sent
+    imported = importing.add(into, importing.gather(dict(given)))
+    return edit_response(
+        request, sent, imported.draft, notice=imported.report, notice_stays=not imported.is_whole
+    )
+
+
+@router.post("/download")
+def download(_: Viewer, asked: DownloadRequest) -> Response:
+    draft = asked.draft
+    keeps_form = asked.as_saved and asked.format == "source"
+    form = draft.forms.get(draft.file, PLAIN) if keeps_form else PLAIN
+    data = encode(exporting.text_for(draft, asked.format), form)
+    return Response(data, media_type="application/octet-stream")
 
 
 @router.post("/export")
-def export(_: Viewer, export: Export) -> Response:
-    return Response(
-        pack(lay_out(export.draft.hook_set, export.layout)), media_type="application/zip"
-    )
+def export(_: Viewer, export: ExportRequest) -> Response:
+    files = lay_out(export.draft.resolved, export.layout)
+    return Response(pack(files), media_type="application/zip")

@@ -1,3 +1,5 @@
+"""A hook set's revisions: comparing them, and restoring one."""
+
 from fastapi import APIRouter, Request, Response
 
 from hookwright.web.access import Author, Db, Viewer

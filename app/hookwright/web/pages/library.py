@@ -1,3 +1,5 @@
+"""The list of saved hook sets, and what can be done to one without opening it."""
+
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response

@@ -6,19 +6,23 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
-from hookwright.builder import blanks
+from hookwright.builder import blanks, renaming
+from hookwright.builder.content import Content
 from hookwright.builder.draft import Draft
 from hookwright.builder.example import example
+from hookwright.builder.text_merge import Side
 from hookwright.identity.roles import User
 from hookwright.rollouts import live_threads
+from hookwright.spec.events import EVENTS_BY_NAME, Moment
 from hookwright.spec.tools import KNOWN_TOOLS
 from hookwright.starters import STARTERS
 from hookwright.web.access import Author, Db, Viewer
+from hookwright.web.drafts import without_files
 from hookwright.web.model import AppModel
 from hookwright.web.rendering import fragment, render
 from hookwright.workspace import hook_sets, revisions
 from hookwright.workspace.diffs import file_diffs
-from hookwright.workspace.hook_sets import ConflictError, SavedHookSet
+from hookwright.workspace.hook_sets import ConflictError, SavedHookSet, Settlement
 from hookwright.workspace.revisions import Revision
 
 router = APIRouter()
@@ -29,7 +33,11 @@ class SaveRequest(BaseModel):
     base: int
     name: str
     renamed: bool
-    files: dict[str, str]
+    content: Content
+    started_from: Content | None = None
+    # After a conflict: whose side wins, and against which revision the person saw it.
+    prefer: Side | None = None
+    compared_with: int = 0
 
 
 @router.get("/")
@@ -38,11 +46,12 @@ def new_hook_set(
     user: Viewer,
     db: Db,
     model: AppModel,
-    start: Literal["example", "empty"] = "example",
+    start: Literal["example", "empty"] | None = None,
 ) -> Response:
-    files = example().files if start == "example" else {}
-    saved = {"id": None, "revision": 0, "is_latest": True, "name": "My hooks", "files": files}
-    return _page(request, db, _key(user, start), saved, has_model=model is not None)
+    files = {} if start == "empty" else example().files
+    saved = {"id": None, "revision": 0, "base": 0, "name": "My hooks", "files": files, "forms": {}}
+    opening = {"key": _key(user, start or "example"), "is_fresh_start": start is not None}
+    return _page(request, db, opening, Content(files), saved, has_model=model is not None)
 
 
 @router.get("/sets/{set_id}")
@@ -58,36 +67,58 @@ def saved_hook_set(
     hook_set = hook_sets.get(db, set_id)
     revision = revisions.get(db, set_id, hook_set.revision if number is None else number)
     key = _key(user, set_id if number is None else f"{set_id}/{number}")
-    return _page(request, db, key, _saved(hook_set, revision), has_model=model is not None)
+    opening = {"key": key, "is_fresh_start": False}
+    saved = _saved(hook_set, revision)
+    return _page(request, db, opening, revision.content(), saved, has_model=model is not None)
 
 
 @router.post("/workbench/save")
 def save(request: Request, user: Author, db: Db, saving: SaveRequest) -> dict[str, Any]:
+    files, forms = saving.content.files, saving.content.forms
+    name = hook_sets.checked_name(saving.name)
     if saving.id is None:
-        hook_set = hook_sets.create(db, user, saving.name, saving.files)
+        hook_set = hook_sets.create(db, user, name, files, forms=forms)
         revision = hook_sets.latest(db, hook_set)
     else:
-        if saving.renamed:
-            hook_sets.describe(db, user, saving.id, name=saving.name)
         try:
-            revision = hook_sets.save(db, user, saving.id, saving.base, saving.files)
+            revision = hook_sets.save(
+                db,
+                user,
+                saving.id,
+                saving.base,
+                files,
+                forms=forms,
+                started_from=saving.started_from,
+                settlement=saving.prefer and Settlement(saving.compared_with, saving.prefer),
+            )
         except ConflictError as conflict:
             return {"conflict": _conflict(request, conflict)}
+        # Only now, since after a conflict the new name may be meant for a new hook set.
+        if saving.renamed:
+            hook_sets.describe(db, user, saving.id, name=name)
         hook_set = hook_sets.get(db, saving.id)
-    return {"key": _key(user, hook_set.id), "saved": _saved(hook_set, revision)}
+    saved = _saved(hook_set, revision) | {"base": revision.number}
+    return {"key": _key(user, hook_set.id), "saved": saved}
 
 
 def _page(
-    request: Request, db: Db, key: str, saved: dict[str, Any], *, has_model: bool
+    request: Request,
+    db: Db,
+    opening: dict[str, Any],
+    content: Content,
+    saved: dict[str, Any],
+    *,
+    has_model: bool,
 ) -> Response:
-    draft = asdict(Draft(saved["files"]).opening(""))
-    state = {"name": saved["name"], "saved": saved, "draft": draft, "typed": []}
+    draft = renaming.follow(Draft(content.files, forms=content.forms).opening(""))
     return render(
         request,
         "workbench/page.html",
-        start={"key": key, "state": state},
+        start=opening | {"saved": saved, "draft": without_files(draft)},
         starters=STARTERS.values(),
         blanks=blanks.KINDS,
+        events=EVENTS_BY_NAME,
+        Moment=Moment,
         tools=KNOWN_TOOLS,
         has_model=has_model,
         live_targets=live_threads.allowing(db),
@@ -100,16 +131,17 @@ def _key(user: User, what: str) -> str:
 
 
 def _saved(hook_set: SavedHookSet, revision: Revision) -> dict[str, Any]:
+    """`base` is the latest revision, so that saving an older one puts that one's content on top."""
     return {
         "id": hook_set.id,
         "revision": revision.number,
-        "is_latest": revision.number == hook_set.revision,
+        "base": hook_set.revision,
         "name": hook_set.name,
-        "files": revision.files,
+        **asdict(revision.content()),
     }
 
 
 def _conflict(request: Request, conflict: ConflictError) -> dict[str, Any]:
-    diffs = file_diffs(conflict.theirs.files, conflict.merged)
-    html = fragment(request, "workbench/conflict.html", message=str(conflict), diffs=diffs)
-    return {"html": html, "revision": conflict.theirs.number, "files": conflict.merged}
+    diffs = file_diffs(conflict.merges["theirs"], conflict.merges["mine"])
+    html = fragment(request, "workbench/conflict.html", conflict=conflict, diffs=diffs)
+    return {"html": html, "revision": conflict.theirs.number}

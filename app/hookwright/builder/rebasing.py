@@ -1,0 +1,45 @@
+"""Makes, in a draft, a change that was worked out between two other states of it."""
+
+from dataclasses import dataclass, field, replace
+
+from hookwright.builder.content import Content
+from hookwright.builder.draft import Draft
+from hookwright.builder.merging import merge
+from hookwright.errors import HookwrightError
+from hookwright.spec.file_text import FileForm
+
+
+@dataclass(frozen=True)
+class OtherState:
+    """Another state of a draft. It holds only the files that differ, with None for one it lacks."""
+
+    files: dict[str, str | None]
+    forms: dict[str, FileForm] = field(default_factory=dict)
+    file: str = ""
+    document: int = 0
+    hook: int | None = None
+
+    def content(self, draft: Draft) -> Content:
+        files = {**draft.files, **self.files}
+        return Content({path: text for path, text in files.items() if text is not None}, self.forms)
+
+
+def undo(draft: Draft, after: OtherState, before: OtherState) -> Draft:
+    """Takes back what led from `before` to `after`, and keeps all that was done since."""
+    refusal = "That cannot be undone without losing later edits to {}. Nothing was changed."
+    return _merged(draft, after, before, refusal).opening(before.file, before.document, before.hook)
+
+
+def take_in(draft: Draft, sent: OtherState, saved: OtherState) -> Draft:
+    """Brings in what a save merged from colleagues, and keeps what was typed meanwhile."""
+    refusal = "While saving, you edited a part of {} that a colleague has changed. Save to compare."
+    return _merged(draft, sent, saved, refusal)
+
+
+def _merged(draft: Draft, base: OtherState, other: OtherState, refusal: str) -> Draft:
+    mine = Content(draft.files, draft.forms)
+    merged = merge(base.content(draft), mine, other.content(draft))
+    if merged.clashes:
+        raise HookwrightError(refusal.format(", ".join(merged.clashes)))
+    changed = replace(draft, files=merged.content.files, forms=merged.content.forms, known_as={})
+    return changed.opening(merged.moved.get(draft.file, draft.file), draft.document, draft.hook)

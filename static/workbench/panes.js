@@ -1,0 +1,87 @@
+// Shows the draft: its text in the editor, and the server's form, previews and findings.
+import { toast } from "../app.js";
+import * as draft from "./draft.js";
+import { replacement } from "./editor.js";
+
+const LANGUAGES = { json: "json", py: "python", sh: "bash", yaml: "yaml", yml: "yaml" };
+const TAB_LABELS = { json: "JSON file", python: "Python", bash: "Bash", yaml: "YAML v2" };
+
+const byId = (id) => document.getElementById(id);
+const source = byId("source");
+const form = byId("form");
+let shownPlace;
+
+function showText({ isSameFile, edits }) {
+  const { file, files } = draft.state.draft;
+  const language = LANGUAGES[file.toLowerCase().split(".").at(-1)] ?? "";
+  if (language !== source.getAttribute("language")) source.setAttribute("language", language);
+  byId("tab-source").textContent = TAB_LABELS[language] ?? "Text";
+  if (!isSameFile) {
+    source.open(files[file] ?? "");
+    byId("documents").parentElement.scrollTo(0, 0);
+    return;
+  }
+  if (edits) source.apply(edits);
+  // A file that was added or removed whole comes with no edits.
+  source.value = files[file] ?? "";
+}
+
+function showView(view) {
+  const { file, document: index, hook } = view.draft;
+  const place = `${file} ${index} ${hook}`;
+  const hasOpened = view.acted && place !== shownPlace;
+  shownPlace = place;
+  source.findings = view.findings;
+  byId("json").value = view.json;
+  byId("curl").value = view.curl;
+  if (view.notice_stays) {
+    byId("report-text").textContent = view.notice;
+    byId("report").hidden = false;
+  } else if (view.notice) {
+    toast(view.notice);
+  }
+  // A field that is being typed in stays usable, since its edits go to the last readable text.
+  form.inert = Boolean(view.keepsOldForm) && !form.contains(document.activeElement);
+
+  const text = view.showsForm ? view.html + view.form : view.html;
+  htmx.swap({ text, target: source, swap: "none", sourceElement: source });
+  if (view.showsForm) refillForm(view);
+  if (view.acted && byId("environment")) byId("environment").value = byId("environment").dataset.value;
+  if (hasOpened) {
+    if (view.line) source.reveal(view.line, { focus: false });
+    document.querySelector(".hook.open")?.scrollIntoView({ block: "nearest" });
+  }
+  // The button that was pressed may have gone with what it removed.
+  if (view.acted && document.activeElement === document.body) {
+    document.querySelector("#documents [aria-current=true]")?.focus({ preventScroll: true });
+  }
+}
+
+// Morphing keeps each control that has been touched as it was, even for another hook.
+function refillForm({ refillsFocus, acted }) {
+  for (const control of form.querySelectorAll("[data-field]")) {
+    const hasFocus = control.contains(document.activeElement);
+    if (hasFocus && !refillsFocus) continue;
+    if (control.type === "checkbox") control.checked = control.defaultChecked;
+    else if (control.localName === "select") control.value = control.dataset.value;
+    else if (control.localName === "code-editor") refillEditor(control, acted);
+    else if (control.value !== control.defaultValue) refillInput(control);
+  }
+}
+
+function refillEditor(editor, acted) {
+  if (!acted && editor.value === editor.defaultValue) return;
+  editor.value = editor.defaultValue;
+  editor.forgetHistory();
+}
+
+function refillInput(input) {
+  const { from, to, insert } = replacement(input.value, input.defaultValue);
+  const isCursorAtEnd = input.selectionStart === input.value.length;
+  input.setRangeText(insert, from, to, "preserve");
+  if (isCursorAtEnd) input.setSelectionRange(input.value.length, input.value.length);
+}
+
+draft.changes.addEventListener("text", ({ detail }) => showText(detail));
+draft.changes.addEventListener("view", ({ detail }) => showView(detail));
+showText({ isSameFile: false });
