@@ -1,3 +1,5 @@
+"""`hookwright backup`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +16,8 @@ def command(
     from hookwright.settings import load_settings
     from hookwright.workspace.backup import back_up
 
-    say(f"Backed up to {file}. {summary(back_up(load_settings(data_dir=data_dir), file))}")
+    rows = back_up(load_settings(data_dir=data_dir), file)
+    say(f"Backed up to {file}. {summary(rows)}")
 
 
 def summary(rows: dict[str, int]) -> str:

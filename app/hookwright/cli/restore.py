@@ -1,3 +1,5 @@
+"""`hookwright restore`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -15,5 +17,6 @@ def command(
     from hookwright.settings import load_settings
     from hookwright.workspace.backup import restore
 
-    say(f"Restored {file}. {summary(restore(load_settings(data_dir=data_dir), file))}")
+    rows = restore(load_settings(data_dir=data_dir), file)
+    say(f"Restored {file}. {summary(rows)}")
     say("Sessions and API tokens are not part of a backup. Sign in again.")

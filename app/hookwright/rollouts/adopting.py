@@ -2,88 +2,135 @@
 
 from sqlalchemy.orm import Session
 
-from hookwright.deploy import drift, records
+from hookwright.builder.content import Content
+from hookwright.builder.merging import merge
+from hookwright.deploy import drift
 from hookwright.deploy.adopt import adopted
-from hookwright.deploy.drift import Snapshot
-from hookwright.deploy.pull import pulled_files
-from hookwright.deploy.records import Delivery, PushOptions, TargetPlan
+from hookwright.deploy.pull import pulled_files, reading
+from hookwright.deploy.records import Change, PushOptions
+from hookwright.deploy.wanted_set import WantedSet
 from hookwright.errors import HookwrightError
-from hookwright.rollouts import fleet
+from hookwright.rollouts import fleet, projects
 from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.rollouts.deploys import Deploy, TargetDeploy
+from hookwright.rollouts.fleet import DriftCheck, Placement
+from hookwright.rollouts.gate import GateError, require_idle
+from hookwright.rollouts.states import DeployKind, Phase
 from hookwright.workspace import audit, hook_sets, revisions, targets
 from hookwright.workspace.hook_sets import SavedHookSet
 from hookwright.workspace.people import Actor
+from hookwright.workspace.revisions import Revision
 from hookwright.workspace.targets import Target
 
 
-def pull(reach: AgentClients, actor: Actor, target_id: int, only_unmanaged: bool) -> SavedHookSet:
-    with reach.database.session() as db:
+def pull(clients: AgentClients, actor: Actor, target_id: int, only_unmanaged: bool) -> SavedHookSet:
+    _read_again(clients, target_id)
+    with clients.database.session() as db:
         target = targets.get(db, target_id)
-    fleet.check(reach, [target])
-    with reach.database.session() as db:
-        target = targets.get(db, target_id)
-        snapshot = _readable(target)
-        chosen = (
-            [*map(tuple, target.unmanaged)] if only_unmanaged else drift.unmanaged(snapshot, ())
-        )
+        snapshot = fleet.snapshot_of(target)
+        if only_unmanaged:
+            chosen = [tuple(claim) for claim in target.unmanaged]
+        else:
+            chosen = drift.everything(snapshot)
         if not chosen:
             raise HookwrightError(f"{target.name} has no hook to pull.")
-        hook_set = hook_sets.create(
-            db, actor, f"From {target.name}", pulled_files(snapshot, chosen)
-        )
-        _record(db, actor, hook_set.id, hook_set.revision, target, PushOptions())
+        files = pulled_files(snapshot, chosen)
+        hook_set = hook_sets.create(db, actor, f"From {target.name}", files)
+        _record(clients, db, actor, hook_sets.latest(db, hook_set), target, PushOptions())
         return hook_set
 
 
-def adopt(db: Session, actor: Actor, set_id: str, target_id: int, base: int) -> None:
-    """Saves a revision that says what the target ran at its last check."""
-    placed, target = fleet.placement(db, set_id, target_id), targets.get(db, target_id)
-    judge = fleet.DriftCheck(db)
-    if placed.hook_set.revision != base or judge.wanted(set_id, base) is None:
-        raise HookwrightError("The hook set has changed or has errors. Open it, then try again.")
-    files = revisions.get(db, set_id, base).files
-    edited = adopted(files, judge.standing(placed, _readable(target))[1].changes)
-    if edited == files:
-        raise HookwrightError(f"{target.name} has no edit to adopt.")
-    options = PushOptions(all_fields=placed.deploy.all_fields)
-    saved = hook_sets.save(db, actor, set_id, base, edited, f"Adopted from {target.name}")
-    _record(db, actor, set_id, saved.number, target, options)
+def adopt(
+    clients: AgentClients,
+    actor: Actor,
+    set_id: str,
+    target_id: int,
+    base: int,
+    over_unpushed: bool = False,
+) -> None:
+    """Saves a revision that says what the target runs now.
+
+    Edits that were saved but never pushed there go into a second revision on top of it. Where
+    they clash with the target's, nothing is saved unless `over_unpushed` lets the target win.
+    """
+    _read_again(clients, target_id)
+    with clients.database.session() as db:
+        placed, target = fleet.placement(db, set_id, target_id), targets.get(db, target_id)
+        if placed.hook_set.revision != base:
+            raise GateError("The hook set was saved after this page was opened. Reload it.")
+        drift_check = DriftCheck(db)
+        deployed = revisions.get(db, set_id, placed.deploy.revision)
+        hook_set = deployed.hook_set()
+        edits = _edits_on_target(drift_check, placed, target)
+        environment = projects.environment_for(hook_set, target)
+        running = Content(adopted(hook_set.files, edits, environment), hook_set.forms)
+        if running.files == hook_set.files:
+            raise HookwrightError(f"{target.name} has no edit to adopt.")
+        latest = revisions.get(db, set_id, base)
+        merged = merge(deployed.content(), running, latest.content(), "mine")
+        if merged.clashes and not over_unpushed:
+            files = ", ".join(merged.clashes)
+            raise GateError(
+                f"The edit on {target.name} clashes with an edit to {files} that was "
+                "never pushed there. Tick the box to let the agent's side win, or revert."
+            )
+        options = drift_check.options(placed, drift_check.past(set_id, target_id))
+        saved = _save(db, actor, latest, running, f"Adopted from {target.name}")
+        if merged.content.files != running.files:
+            message = f"Put back the edits that {target.name} does not have yet"
+            _save(db, actor, saved, merged.content, message)
+        _record(clients, db, actor, saved, target, options)
 
 
-def _readable(target: Target) -> Snapshot:
+def _save(db: Session, actor: Actor, base: Revision, content: Content, message: str) -> Revision:
+    files, forms = content.files, content.forms
+    return hook_sets.save(db, actor, base.set_id, base.number, files, message, forms=forms)
+
+
+def _read_again(clients: AgentClients, target_id: int) -> None:
+    with clients.database.session() as db:
+        target = targets.get(db, target_id)
+        require_idle(db, [target])
+    fleet.check(clients, [target])
+    with clients.database.session() as db:
+        if problem := targets.get(db, target_id).problem:
+            raise HookwrightError(f"{target.name} could not be read. {problem}")
+
+
+def _edits_on_target(drift_check: DriftCheck, placed: Placement, target: Target) -> list[Change]:
+    """From the target's documents back to the revision that was deployed there."""
     snapshot = fleet.snapshot_of(target)
-    if snapshot.error:
-        raise HookwrightError(f"{target.name} could not be read. {snapshot.error}")
-    return snapshot
+    status = drift_check.status_against(placed.deploy.revision, placed, target, snapshot)
+    if status is None:
+        raise HookwrightError("The deployed revision has errors for this target's environment.")
+    return status.edits
 
 
 def _record(
-    db: Session, actor: Actor, set_id: str, revision: int, target: Target, options: PushOptions
+    clients: AgentClients,
+    db: Session,
+    actor: Actor,
+    revision: Revision,
+    target: Target,
+    options: PushOptions,
 ) -> None:
     """Makes this revision the one that later edits, on either side, are told apart from."""
-    judge, live = fleet.DriftCheck(db), fleet.snapshot_of(target).documents
-    wanted = judge.wanted(set_id, revision) or []
-    changes = [each.change(live.get(each.key), options) for each in wanted]
-    plan = TargetPlan(
-        target=records.PushTarget(url=target.address), changes=changes, options=options
-    )
-    stored = {change.key: change.before for change in changes}
-    delivery = Delivery(plan=plan, status="waiting" if plan.writes else "stored", stored=stored)
-    deploy = Deploy(
-        kind="adoption",
+    set_id, hook_set = revision.set_id, revision.hook_set()
+    wanted = WantedSet(hook_set, options, projects.identity_of(set_id))
+    push_target = clients.push_target(target, projects.environment_for(hook_set, target))
+    row = TargetDeploy.of_reading(target, reading(wanted, push_target, fleet.snapshot_of(target)))
+    adoption = Deploy(
+        kind=DeployKind.ADOPTION,
         set_id=set_id,
-        revision=revision,
-        all_fields=options.all_fields,
-        state="stored",
+        revision=revision.number,
+        phase=Phase.ENDED,
         actor_id=actor.id,
-        stops=[TargetDeploy(target_id=target.id, record=delivery.model_dump(mode="json"))],
+        target_deploys=[row],
     )
     targets.lock(db, [target.id])
-    db.add(deploy)
-    db.flush()
-    fleet.place(db, set_id, target.id, deploy.id)
-    judge.update(target)
-    details = {"hook_set": set_id, "revision": revision}
+    db.add(adoption)
+    fleet.follow_history(db, set_id, target.id)
+    DriftCheck(db).update(target, after_reading=True)
+    details = {"hook_set": set_id, "revision": revision.number}
     audit.record(db, actor, audit.AuditAction.PULLED, target.name, target.subject_id, **details)
     db.commit()

@@ -1,9 +1,12 @@
+"""How the server gets from a stored target to the agent behind it."""
+
 import re
 from dataclasses import dataclass
 
 from hookwright.agent_api.address import endpoint
 from hookwright.agent_api.agent import Agent
 from hookwright.agent_api.client import Client
+from hookwright.deploy.records import PushTarget
 from hookwright.emulator.state import AGENT_NAME, agent_url
 from hookwright.errors import HookwrightError
 from hookwright.workspace.database import Database
@@ -30,3 +33,6 @@ class AgentClients:
 
     def agent(self, target: Target) -> Agent:
         return self.client.agent(self.url(target.address))
+
+    def push_target(self, target: Target, environment: str = "") -> PushTarget:
+        return PushTarget(url=self.url(target.address), environment=environment)

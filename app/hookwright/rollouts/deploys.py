@@ -1,98 +1,225 @@
-"""Plans that were shown to someone, and what became of them."""
+"""Plans that were shown to someone, and what became of them. See `states` for the rules."""
 
 import secrets
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Any
+from itertools import groupby
+from typing import Any, Self
 
 from sqlalchemy import ForeignKey, Index, select
-from sqlalchemy.orm import Mapped, Session, mapped_column, relationship, selectinload
+from sqlalchemy.orm import (
+    Mapped,
+    Session,
+    foreign,
+    mapped_column,
+    relationship,
+    remote,
+    selectinload,
+)
 
-from hookwright.deploy.apply import in_waves
-from hookwright.deploy.records import Delivery, PushOptions
+from hookwright.deploy.records import Delivery, PushOptions, Status, TargetPlan
+from hookwright.rollouts.states import DeployKind, DeployState, Phase, TargetState, deploy_state
+from hookwright.workspace import audit
+from hookwright.workspace.audit import AuditAction
 from hookwright.workspace.hook_sets import SavedHookSet
 from hookwright.workspace.leases import Lease
-from hookwright.workspace.people import Person
-from hookwright.workspace.tables import Base, NotFoundError, Page, now, page_of
+from hookwright.workspace.people import Actor, Person
+from hookwright.workspace.tables import Base, EnumText, NotFoundError, Page, now, page_of
 from hookwright.workspace.targets import Target
 
 PLAN_LIFE = timedelta(days=1)  # unless it is under review
+
+# The fields of a `Delivery` that `TargetDeploy` keeps in columns, and so not in its JSON.
+_IN_COLUMNS = {"status", "is_stale", "wrote"}
+_STATUSES: dict[TargetState, Status] = {
+    TargetState.WAITING: "waiting",
+    TargetState.WRITING: "writing",
+    TargetState.STORED: "stored",
+    TargetState.STORED_WITH_DIFFERENCES: "stored_with_differences",
+    TargetState.ACKNOWLEDGED: "stored_with_differences",
+    TargetState.FAILED: "failed",
+    TargetState.OUTDATED: "failed",
+    TargetState.UNKNOWN: "unknown",
+}
 
 
 class TargetDeploy(Base):
     """One target of a deploy."""
 
-    __tablename__ = "deploy_stops"
+    __tablename__ = "target_deploys"
+    __table_args__ = (Index(None, "target_id", "reached_at"),)
 
     deploy_id: Mapped[str] = mapped_column(
         ForeignKey("deploys.id", ondelete="CASCADE"), primary_key=True
     )
-    target_id: Mapped[int] = mapped_column(ForeignKey("targets.id"), primary_key=True, index=True)
-    record: Mapped[dict[str, Any]] = mapped_column(deferred=True)
-    status: Mapped[str] = mapped_column(default="waiting")
-    wrote: Mapped[bool] = mapped_column(default=False)
-    undone: Mapped[bool] = mapped_column(default=False)
-    previous_id: Mapped[str | None]  # the deploy that had put this hook set here before
+    target_id: Mapped[int] = mapped_column(ForeignKey("targets.id"), primary_key=True)
+    wave: Mapped[int] = mapped_column(default=0)
+    environment: Mapped[str]  # the target's, when the plan was made
+    state: Mapped[TargetState] = mapped_column(EnumText(TargetState), default=TargetState.WAITING)
+    wrote: Mapped[bool] = mapped_column(default=False)  # false if it is certainly untouched
+    # When it began to write, or found nothing to write. This orders a target's history.
+    reached_at: Mapped[datetime | None]
+    record: Mapped[dict[str, Any]] = mapped_column(deferred=True)  # the plan, and what was read
 
     target: Mapped[Target] = relationship(lazy="joined", innerjoin=True)
 
+    @classmethod
+    def of_reading(cls, target: Target, reading: Delivery) -> Self:
+        """For an adoption, which is over as soon as it is recorded."""
+        return cls(
+            target_id=target.id,
+            environment=target.environment,
+            state=TargetState(reading.status),
+            reached_at=now(),
+            record=record_of(reading),
+        )
+
     @cached_property
     def delivery(self) -> Delivery:
-        return Delivery.model_validate(self.record)
+        """This row as the `deploy` package sees it."""
+        progress = {
+            "status": self.status,
+            "is_stale": self.state is TargetState.OUTDATED,
+            "wrote": self.wrote,
+        }
+        delivery = Delivery.model_validate(self.record | progress)
+        if self.state is TargetState.ACKNOWLEDGED:
+            delivery.accept_dropped()
+        return delivery
+
+    @property
+    def plan(self) -> TargetPlan:
+        return self.delivery.plan
+
+    @property
+    def status(self) -> Status:
+        """The state in the command line's words, which has fewer."""
+        return _STATUSES[self.state]
+
+    def move_to(self, state: TargetState) -> None:
+        if state not in self.state.successors:
+            raise ValueError(f"A target cannot go from {self.state} to {state}.")
+        self.state = state
+
+    def keep(self, delivery: Delivery) -> None:
+        """Stores how far a run has got."""
+        # A rollback's target that could not be read is planned again when it is resumed.
+        is_outdated = delivery.needs_new_plan and not delivery.plan.error
+        self.move_to(TargetState.OUTDATED if is_outdated else TargetState(delivery.status))
+        self.wrote, self.record = delivery.wrote, record_of(delivery)
+        found_nothing_to_write = self.state.is_done and not self.wrote
+        if self.reached_at is None or self.state is TargetState.WRITING or found_nothing_to_write:
+            self.reached_at = now()
+
+
+def record_of(delivery: Delivery) -> dict[str, Any]:
+    return delivery.model_dump(mode="json", exclude=_IN_COLUMNS)
 
 
 class Deploy(Base):
     __tablename__ = "deploys"
-    __table_args__ = (Index(None, "state", "planned_at"),)
+    __table_args__ = (Index(None, "phase", "planned_at"),)
 
     id: Mapped[str] = mapped_column(primary_key=True, default=lambda: secrets.token_hex(6))
-    # An adoption writes nothing: it records that a revision was read from a target.
-    kind: Mapped[str]  # deploy, rollback or adoption
+    kind: Mapped[DeployKind] = mapped_column(EnumText(DeployKind))
     set_id: Mapped[str] = mapped_column(ForeignKey("hook_sets.id"), index=True)
     revision: Mapped[int]
-    all_fields: Mapped[bool] = mapped_column(default=False)
-    # planned, running, stored, stopped or rolled_back. `state_of` tells two more apart.
-    state: Mapped[str] = mapped_column(default="planned")
+    phase: Mapped[Phase] = mapped_column(EnumText(Phase), default=Phase.PLANNED)
     actor_id: Mapped[int] = mapped_column(ForeignKey("people.id"))  # who planned, then who started
     planned_at: Mapped[datetime] = mapped_column(default=now)
     started_at: Mapped[datetime | None] = mapped_column(index=True)
-    undoes_id: Mapped[str | None]
+    undoes_id: Mapped[str | None] = mapped_column(index=True)  # set on a rollback
     reason: Mapped[str] = mapped_column(default="")
 
     hook_set: Mapped[SavedHookSet] = relationship(lazy="joined", innerjoin=True)
     actor: Mapped[Person] = relationship(lazy="joined", innerjoin=True)
-    stops: Mapped[list[TargetDeploy]] = relationship(
-        lazy="selectin", order_by=TargetDeploy.target_id
+    target_deploys: Mapped[list[TargetDeploy]] = relationship(
+        lazy="selectin", order_by=(TargetDeploy.wave, TargetDeploy.target_id)
+    )
+    rollbacks: Mapped[list["Deploy"]] = relationship(
+        primaryjoin=lambda: Deploy.id == remote(foreign(Deploy.undoes_id)),
+        order_by=planned_at,
+        lazy="selectin",
+        join_depth=1,
+        viewonly=True,
     )
 
     @property
     def options(self) -> PushOptions:
-        return self.stops[0].delivery.plan.options
+        return self.target_deploys[0].plan.options
 
     @property
-    def waves(self) -> list[list[TargetDeploy]]:
-        return in_waves(self.stops, lambda stop: stop.delivery.plan.target.environment)
+    def targets(self) -> list[Target]:
+        return [each.target for each in self.target_deploys]
 
     @property
     def protected(self) -> list[Target]:
-        return [stop.target for stop in self.stops if stop.target.protected]
+        return [target for target in self.targets if target.protected]
+
+    @property
+    def waves(self) -> list[list[TargetDeploy]]:
+        return [list(wave) for _, wave in groupby(self.target_deploys, lambda each: each.wave)]
+
+    @property
+    def pending(self) -> list[TargetDeploy]:
+        return [each for each in self.target_deploys if not each.state.is_done]
+
+    @property
+    def outdated(self) -> list[TargetDeploy]:
+        return [each for each in self.target_deploys if each.state is TargetState.OUTDATED]
+
+    @property
+    def started_rollbacks(self) -> list["Deploy"]:
+        return [rollback for rollback in self.rollbacks if rollback.started_at]
+
+    @property
+    def undone_ids(self) -> set[int]:
+        """The targets on which a rollback has taken this deploy back."""
+        attempts = (each for rollback in self.rollbacks for each in rollback.target_deploys)
+        return {each.target_id for each in attempts if each.state.is_done}
+
+    @property
+    def still_changed(self) -> list[TargetDeploy]:
+        """The targets that may hold something that this deploy wrote."""
+        undone = self.undone_ids
+        return [each for each in self.target_deploys if each.wrote and each.target_id not in undone]
 
     @property
     def refusals(self) -> list[str]:
         """What is wrong with the plan itself."""
-        plans = [(stop.target.name, stop.delivery.plan) for stop in self.stops]
-        found = [text for _, plan in plans for text in (*plan.objections, *plan.unagreed_losses)]
-        if self.kind == "deploy":  # One agent that is down must not hold up a rollback.
-            found += [
-                f"{name} could not be read. {plan.error}" for name, plan in plans if plan.error
-            ]
-        return list(dict.fromkeys(found))
+        if self.kind is DeployKind.ROLLBACK:
+            return []  # One agent that is down must not hold up the others.
+        names_by_refusal: dict[str, list[str]] = {}
+        for each in self.target_deploys:
+            for refusal in each.plan.refusals:
+                names_by_refusal.setdefault(refusal, []).append(each.target.name)
+        return [f"{_some_of(names)}: {refusal}" for refusal, names in names_by_refusal.items()]
+
+    @property
+    def weakenings(self) -> list[str]:
+        """Each way in which the plan loosens a tool access policy."""
+        changes = (change for each in self.target_deploys for change in each.plan.changes)
+        return list(dict.fromkeys(text for change in changes for text in change.weakenings))
+
+    def state(self, holds_lease: bool) -> DeployState:
+        return deploy_state(
+            self.phase,
+            (each.state for each in self.target_deploys),
+            holds_lease=holds_lease,
+            rollback_started=bool(self.started_rollbacks),
+            changes_remain=bool(self.still_changed),
+        )
+
+
+def _some_of(names: list[str], most: int = 3) -> str:
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown
 
 
 def get(db: Session, deploy_id: str) -> Deploy:
-    db.expunge_all()  # A stop that is already loaded keeps the delivery that it parsed.
-    whole = selectinload(Deploy.stops).undefer(TargetDeploy.record)
+    db.expunge_all()  # A row that is already loaded would keep the delivery that it parsed.
+    whole = selectinload(Deploy.target_deploys).undefer(TargetDeploy.record)
     if deploy := db.get(Deploy, deploy_id, options=[whole]):
         return deploy
     raise NotFoundError("No deploy has this address. A plan that nobody used is kept for a day.")
@@ -102,7 +229,9 @@ def history(db: Session, before: datetime | None = None, set_id: str = "") -> Pa
     query = select(Deploy).where(Deploy.started_at.is_not(None)).order_by(Deploy.started_at.desc())
     if before:
         query = query.where(Deploy.started_at < before)
-    return page_of(db, query.where(Deploy.set_id == set_id) if set_id else query)
+    if set_id:
+        query = query.where(Deploy.set_id == set_id)
+    return page_of(db, query)
 
 
 def lease_name(deploy_id: str) -> str:
@@ -110,17 +239,41 @@ def lease_name(deploy_id: str) -> str:
 
 
 def alive(db: Session, deploy_ids: Iterable[str]) -> set[str]:
-    """Those that some replica is working on."""
-    names = {lease_name(each): each for each in deploy_ids}
-    held = select(Lease.name).where(Lease.name.in_(names), Lease.expires_at > now())
-    return {names[name] for name in db.scalars(held)}
+    """The ids of those that some replica is working on."""
+    ids_by_lease = {lease_name(each): each for each in deploy_ids}
+    held = select(Lease.name).where(Lease.name.in_(ids_by_lease), Lease.expires_at > now())
+    return {ids_by_lease[name] for name in db.scalars(held)}
 
 
-def state_of(db: Session, deploy: Deploy) -> str:
-    if deploy.state == "running" and not alive(db, [deploy.id]):
-        # It may have finished, and let go of its lease, since it was read.
-        state = db.scalars(select(Deploy.state).filter_by(id=deploy.id)).one()
-        return "interrupted" if state == "running" else "running"
-    if deploy.state == "rolled_back" and any(s.wrote and not s.undone for s in deploy.stops):
-        return "rollback_incomplete"
-    return deploy.state
+def state_of(db: Session, deploy: Deploy) -> DeployState:
+    if deploy.phase is not Phase.RUNNING:
+        return deploy.state(holds_lease=False)
+    if alive(db, [deploy.id]):
+        return deploy.state(holds_lease=True)
+    # It may have ended, and let go of its lease, since it was read.
+    has_just_ended = db.scalar(select(Deploy.phase).filter_by(id=deploy.id)) is Phase.ENDED
+    return deploy.state(holds_lease=has_just_ended)
+
+
+def record_event(
+    db: Session,
+    actor: Actor,
+    action: AuditAction,
+    deploy: Deploy,
+    targets: Iterable[Target],
+    /,
+    **details: object,
+) -> None:
+    """Adds an audit event that the log can find by the hook set and by each target."""
+    names_by_id = {target.id: target.name for target in targets}
+    audit.record(
+        db,
+        actor,
+        action,
+        deploy.hook_set.name,
+        deploy.set_id,
+        revision=deploy.revision,
+        targets=list(names_by_id.values()),
+        target_ids=list(names_by_id),
+        **details,
+    )

@@ -1,10 +1,14 @@
-"""What must hold before anything is written. `shipping.start` is the only way past it."""
+"""What must hold before anything is written to a target."""
+
+from collections.abc import Iterable, Iterator
 
 from sqlalchemy.orm import Session
 
 from hookwright.errors import HookwrightError
-from hookwright.rollouts import deploys, reviews
+from hookwright.rollouts import deploys, history, reviews
 from hookwright.rollouts.deploys import Deploy, TargetDeploy
+from hookwright.rollouts.states import DeployKind, Phase
+from hookwright.workspace.targets import Target
 
 
 class GateError(HookwrightError):
@@ -13,38 +17,88 @@ class GateError(HookwrightError):
 
 def obstacles(db: Session, deploy: Deploy) -> list[str]:
     """Why this deploy may not start or resume now."""
-    pending = [stop for stop in deploy.stops if not stop.delivery.is_good]
-    if deploy.state == "rolled_back" or any(stop.undone for stop in deploy.stops):
-        return ["This deploy was rolled back. Make a new plan."]
-    if deploy.state == "stored":
+    if deploy.started_rollbacks:
+        return ["A rollback of this deploy was started. Make a new plan."]
+    if deploy.phase is Phase.ENDED and not deploy.pending:
         return ["Every target of this deploy is done."]
-    found = deploy.refusals
-    found += [f"{s.target.name} is no longer a target." for s in pending if s.target.removed]
-    protected = [stop for stop in pending if stop.target.protected]
-    if deploy.kind == "rollback":
-        found += [text for s in pending if (text := against_rollback(s, deploy.undoes_id))]
-        if deploys.alive(db, [deploy.undoes_id or ""]):
-            found.append("The deploy is still running. Roll it back once it has stopped.")
-        if protected and not deploy.reason:
-            found.append("Give a reason for rolling a protected target back.")
-    elif protected:
-        found += _unapproved(db, deploy, protected)
+    found = [*deploy.refusals, *reasons_to_plan_again(deploy)]
+    if deploy.kind is DeployKind.ROLLBACK:
+        return [*found, *_against_rollback(db, deploy)]
+    return [*found, *_against_push(db, deploy)]
+
+
+def reasons_to_plan_again(deploy: Deploy) -> list[str]:
+    found = [f"{each.target.name} changed after the plan. Plan again." for each in deploy.outdated]
+    for each in deploy.pending:
+        name = each.target.name
+        if each.target.removed:
+            found.append(f"{name} is no longer a target. Plan again.")
+        elif deploy.kind is DeployKind.DEPLOY and each.target.environment != each.environment:
+            found.append(f"{name} was moved to another environment after the plan. Plan again.")
     return found
 
 
-def against_rollback(stop: TargetDeploy, deploy_id: str | None) -> str:
-    if stop.target.protected and stop.target.last_written_by != deploy_id:
-        return f"{stop.target.name} is protected, so only its last deploy can be rolled back."
-    return ""
+def undoable(db: Session, deploy: Deploy) -> tuple[list[TargetDeploy], list[str]]:
+    """The targets on which this deploy may be rolled back, and why the others may not."""
+    allowed: list[TargetDeploy] = []
+    barred: list[str] = []
+    for each in deploy.still_changed if deploy.kind is DeployKind.DEPLOY else ():
+        if each.target.removed:
+            barred.append(f"{each.target.name} is no longer a target.")
+        elif reason := _against_undoing(db, each.target, deploy.id):
+            barred.append(reason)
+        else:
+            allowed.append(each)
+    return allowed, barred
 
 
-def _unapproved(db: Session, deploy: Deploy, protected: list[TargetDeploy]) -> list[str]:
+def require_idle(db: Session, targets: Iterable[Target], except_deploy: str = "") -> None:
+    busy_ids = history.busy_target_ids(db, except_deploy)
+    if busy := [target.name for target in targets if target.id in busy_ids]:
+        raise GateError(f"Another deploy is running on {', '.join(busy)}. Try again when it ends.")
+
+
+def checked_reason(reason: str) -> str:
+    if len(reason) > reviews.MAX_TEXT:
+        raise HookwrightError(f"A reason has at most {reviews.MAX_TEXT:,} characters. Shorten it.")
+    return reason.strip()
+
+
+def _against_undoing(db: Session, target: Target, deploy_id: str) -> str:
+    if not target.protected:
+        return ""
+    last = history.last_write(db, target.id)
+    # A rollback that stopped half way may be tried again.
+    if last and deploy_id in (last.deploy_id, last.undoes_id):
+        return ""
+    return f"{target.name} is protected, so only its last deploy can be rolled back."
+
+
+def _against_rollback(db: Session, rollback: Deploy) -> Iterator[str]:
+    undone = db.get_one(Deploy, rollback.undoes_id)
+    undone_ids = undone.undone_ids
+    pending = [each.target for each in rollback.pending]
+    for target in pending:
+        if target.id in undone_ids:
+            yield f"{target.name} has been rolled back already."
+        elif reason := _against_undoing(db, target, undone.id):
+            yield reason
+    if deploys.alive(db, [undone.id]):
+        yield "The deploy is still running. Roll it back once it has stopped."
+    if any(target.protected for target in pending) and not rollback.reason:
+        yield "Give a reason for rolling a protected target back."
+
+
+def _against_push(db: Session, deploy: Deploy) -> list[str]:
+    protected = [each.target for each in deploy.pending if each.target.protected]
+    if not protected:
+        return []
     review = reviews.of_deploy(db, deploy.id)
-    if review is None or review.decision != "approved":
-        names = ", ".join(stop.target.name for stop in protected)
+    if review is None or review.decision is not reviews.ReviewState.APPROVED:
+        names = ", ".join(target.name for target in protected)
         return [f"A deploy to {names} needs the approval of someone who wrote no part of it."]
     if review.is_void:
         return ["The hook set changed after the approval, which voids it. Propose it again."]
-    if later := [s.target.name for s in protected if s.target_id not in review.protected_ids]:
+    if later := [target.name for target in protected if target.id not in review.protected_ids]:
         return [f"{', '.join(later)} became protected after the proposal. Propose it again."]
     return [review.suite_problem] if review.suite_problem else []

@@ -1,20 +1,53 @@
 """A review is of one stored plan, so it is bound to that content, those targets and options."""
 
 from datetime import datetime
+from enum import StrEnum
 from typing import Any, Literal
 
 from sqlalchemy import ForeignKey, select
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
+from hookwright.checks import stored
 from hookwright.errors import HookwrightError
-from hookwright.rollouts import deploys
-from hookwright.rollouts.deploys import Deploy, TargetDeploy
-from hookwright.workspace import audit, hook_sets, revisions
+from hookwright.rollouts import deploys, history
+from hookwright.rollouts.deploys import Deploy
+from hookwright.rollouts.states import DeployKind
+from hookwright.workspace import hook_sets, revisions
 from hookwright.workspace.audit import AuditAction
 from hookwright.workspace.people import Actor, Person
-from hookwright.workspace.tables import LARGEST_INTEGER, Base, NotFoundError, Page, now, page_of
+from hookwright.workspace.tables import (
+    LARGEST_INTEGER,
+    Base,
+    EnumText,
+    NotFoundError,
+    Page,
+    now,
+    page_of,
+)
 
 MAX_TEXT = 4000
+
+
+class ReviewState(StrEnum):
+    # What people decided. Only these are stored.
+    OPEN = "open"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    WITHDRAWN = "withdrawn"
+    # What has since become of the plan.
+    VOID = "void"  # the hook set changed
+    OUTDATED = "outdated"  # a target changed
+    PARTLY_SHIPPED = "partly_shipped"
+    SHIPPED = "shipped"
+    ROLLED_BACK = "rolled_back"
+
+
+_DECISIONS = (
+    AuditAction.REVIEW_APPROVED,
+    AuditAction.REVIEW_REJECTED,
+    AuditAction.REVIEW_WITHDRAWN,
+)
+_STILL_PUSHABLE = (ReviewState.OPEN, ReviewState.APPROVED, ReviewState.PARTLY_SHIPPED)
 
 
 class Comment(Base):
@@ -39,12 +72,11 @@ class Review(Base):
     proposed_at: Mapped[datetime] = mapped_column(default=now)
     latest_revision: Mapped[int]  # of the hook set, when this was proposed
     base_revision: Mapped[int]  # what the targets run; 0 for nothing
-    protected_ids: Mapped[
-        list[int]
-    ]  # the targets that the base and the writers were worked out for
+    # The targets for which the base and the writers were worked out.
+    protected_ids: Mapped[list[int]]
     writer_ids: Mapped[list[int]]
-    decision: Mapped[str] = mapped_column(default="open")  # or approved, rejected, withdrawn
-    checks: Mapped[dict[str, Any] | None]  # the suite's results, and the verdicts that changed
+    decision: Mapped[ReviewState] = mapped_column(EnumText(ReviewState), default=ReviewState.OPEN)
+    checks: Mapped[dict[str, Any] | None]  # see `checks.stored`
     verdicts: Mapped[dict[str, Any]] = mapped_column(default=dict)  # given by people
 
     deploy: Mapped[Deploy] = relationship(lazy="selectin")
@@ -56,18 +88,39 @@ class Review(Base):
         return self.deploy.hook_set.revision != self.latest_revision or self.deploy.hook_set.deleted
 
     @property
-    def state(self) -> str:
-        if self.decision in ("rejected", "withdrawn"):
+    def state(self) -> ReviewState:
+        deploy = self.deploy
+        if deploy.started_rollbacks and not deploy.still_changed:
+            return ReviewState.ROLLED_BACK
+        if not deploy.pending and not deploy.undone_ids:
+            return ReviewState.SHIPPED
+        if self.decision in (ReviewState.REJECTED, ReviewState.WITHDRAWN):
             return self.decision
-        return "shipped" if self.deploy.started_at else "void" if self.is_void else self.decision
+        if deploy.still_changed:
+            return ReviewState.PARTLY_SHIPPED
+        if deploy.outdated:
+            return ReviewState.OUTDATED
+        return ReviewState.VOID if self.is_void else self.decision
+
+    @property
+    def can_be_closed(self) -> bool:
+        return self.state in _STILL_PUSHABLE
+
+    @property
+    def decider_id(self) -> int | None:
+        """Who gave the decision that stands."""
+        decisions = (each for each in reversed(self.comments) if each.action in _DECISIONS)
+        last = next(decisions, None)
+        return last.author_id if last and self.decision is not ReviewState.OPEN else None
+
+    @property
+    def can_be_reopened(self) -> bool:
+        is_untouched = not (self.is_void or self.deploy.started_at)
+        return self.decision is not ReviewState.OPEN and is_untouched
 
     @property
     def suite_problem(self) -> str:
-        if not self.checks:
-            return "The test suite has not run yet."
-        if failed := self.checks.get("failed"):
-            return f"{failed} of {failed + self.checks['passed']} test cases fail or are undecided."
-        return str(self.checks.get("error", ""))
+        return stored.problem(self.checks, is_open=self.decision is ReviewState.OPEN)
 
 
 class NotAReviewerError(HookwrightError):
@@ -88,7 +141,7 @@ def of_deploy(db: Session, deploy_id: str) -> Review | None:
     return db.scalar(select(Review).filter_by(deploy_id=deploy_id))
 
 
-def history(db: Session, before: int | None = None) -> Page[Review]:
+def listed(db: Session, before: int | None = None) -> Page[Review]:
     query = select(Review).order_by(Review.id.desc())
     return page_of(db, query.where(Review.id < before) if before else query)
 
@@ -96,13 +149,16 @@ def history(db: Session, before: int | None = None) -> Page[Review]:
 def propose(db: Session, actor: Actor, deploy_id: str, text: str = "") -> Review:
     hook_set = hook_sets.lock(db, deploys.get(db, deploy_id).set_id)
     deploy = deploys.get(db, deploy_id)
-    if deploy.kind != "deploy" or deploy.started_at or of_deploy(db, deploy_id):
+    if deploy.kind is not DeployKind.DEPLOY or deploy.started_at or of_deploy(db, deploy_id):
         raise ReviewStateError("This plan has been used already. Make a new one.")
     if deploy.refusals:
         raise HookwrightError(" ".join(deploy.refusals))
     if not deploy.protected:
         raise HookwrightError("No target of this plan is protected, so it needs no review.")
-    bases = {_running_revision(db, deploy, each.id) for each in deploy.protected}
+    bases = {
+        history.last_pushed_revision(db, deploy.set_id, target.id, deploy.options.all_fields)
+        for target in deploy.protected
+    }
     writers = (revisions.writers_between(db, deploy.set_id, n, deploy.revision) for n in bases)
     review = Review(
         deploy=deploy,
@@ -125,45 +181,66 @@ def comment(db: Session, actor: Actor, review_id: int, text: str = "") -> Review
 
 
 def approve(db: Session, actor: Actor, review_id: int, text: str = "") -> Review:
-    review = _as_reviewer(db, actor, review_id, "open")
+    review = locked(db, review_id, ReviewState.OPEN)
+    _require_reviewer(actor, review)
     if review.suite_problem:
         raise ReviewStateError(f"It cannot be approved. {review.suite_problem}")
-    review.decision = "approved"
+    review.decision = ReviewState.APPROVED
     return _note(db, actor, review, AuditAction.REVIEW_APPROVED, text)
 
 
 def reject(db: Session, actor: Actor, review_id: int, text: str = "") -> Review:
-    review = _as_reviewer(db, actor, review_id, "open", "approved")
-    review.decision = "rejected"
+    review = locked(db, review_id, *_STILL_PUSHABLE)
+    _require_reviewer(actor, review)
+    review.decision = ReviewState.REJECTED
     return _note(db, actor, review, AuditAction.REVIEW_REJECTED, text)
 
 
 def withdraw(db: Session, actor: Actor, review_id: int, text: str = "") -> Review:
-    review = locked(db, review_id, "open", "approved")
+    review = locked(db, review_id, *_STILL_PUSHABLE)
     if actor.id not in review.writer_ids:
         raise NotAReviewerError(
             "Only those who made a proposal can withdraw it. Reject it instead."
         )
-    review.decision = "withdrawn"
+    review.decision = ReviewState.WITHDRAWN
     return _note(db, actor, review, AuditAction.REVIEW_WITHDRAWN, text)
 
 
-Response = Literal["comment", "approve", "reject", "withdraw"]
-RESPONSES = {"comment": comment, "approve": approve, "reject": reject, "withdraw": withdraw}
+def reopen(db: Session, actor: Actor, review_id: int, text: str = "") -> Review:
+    """Takes back one's own approval, rejection or withdrawal."""
+    decided = (ReviewState.APPROVED, ReviewState.REJECTED, ReviewState.WITHDRAWN)
+    review = locked(db, review_id, *decided)
+    if actor.id != review.decider_id:
+        raise NotAReviewerError("Only the person who decided can take the decision back.")
+    if not review.can_be_reopened:
+        raise ReviewStateError("The hook set changed, or the push was tried. Propose it again.")
+    review.decision = ReviewState.OPEN
+    return _note(db, actor, review, AuditAction.REVIEW_REOPENED, text)
+
+
+Response = Literal["comment", "approve", "reject", "withdraw", "reopen"]
+RESPONSES = {
+    "comment": comment,
+    "approve": approve,
+    "reject": reject,
+    "withdraw": withdraw,
+    "reopen": reopen,
+}
 
 
 def judge(db: Session, actor: Actor, review_id: int, key: str, ok: bool, reason: str) -> Review:
-    """Records a person's verdict on an undecided hook. The suite must then run again."""
-    review = _as_reviewer(db, actor, review_id, "open")
-    cases = (review.checks or {}).get("cases", ())
-    asked = {each["key"]: (case, each) for case in cases for each in case["questions"]}
-    if key not in asked:
+    """Gives or changes a person's verdict on an undecided hook. The checks must then run again."""
+    review = locked(db, review_id, ReviewState.OPEN)
+    _require_reviewer(actor, review)
+    if question := stored.questions(review.checks).get(key):
+        said = f"{question['hook']} {'passes' if ok else 'rejects'} in “{question['case']}”."
+    elif key in review.verdicts:  # Changed before the checks have run again.
+        said = f"The earlier verdict is changed to a {'pass' if ok else 'rejection'}."
+    else:
         raise ReviewStateError("The suite no longer asks this. Reload the review.")
-    case, question = asked[key]
     review.verdicts = review.verdicts | {key: {"by": actor.name, "ok": ok, "reason": reason}}
     review.checks = None
-    said = f"{question['hook']} {'passes' if ok else 'rejects'} in “{case['name']}”. {reason}"
-    return _note(db, actor, review, AuditAction.CASE_JUDGED, said)
+    return _note(db, actor, review, AuditAction.CASE_JUDGED, f"{said} {reason}")
 
 
 def locked(db: Session, review_id: int, *states: str) -> Review:
@@ -171,37 +248,28 @@ def locked(db: Session, review_id: int, *states: str) -> Review:
     hook_sets.lock(db, get(db, review_id).deploy.set_id, even_deleted=True)
     db.expunge_all()
     review = get(db, review_id)
+    if review.state is ReviewState.VOID:
+        raise ReviewStateError("This review is void. The hook set changed, so propose it again.")
     if review.state not in states:
-        advice = " The hook set changed, so propose it again." if review.state == "void" else ""
-        raise ReviewStateError(f"This review is {review.state}.{advice}")
+        raise ReviewStateError(f"This review is {review.state.replace('_', ' ')}.")
+    if deploys.alive(db, [review.deploy_id]):
+        raise ReviewStateError("Its push is running. Try again when that has ended.")
     return review
 
 
-def _as_reviewer(db: Session, actor: Actor, review_id: int, *states: str) -> Review:
-    review = locked(db, review_id, *states)
+def _require_reviewer(actor: Actor, review: Review) -> None:
+    if actor.is_service:
+        raise NotAReviewerError("A service token is not a second person. Ask someone to review it.")
     if actor.id in review.writer_ids:
         raise NotAReviewerError("You wrote or proposed part of this change. Ask someone else.")
-    return review
-
-
-def _running_revision(db: Session, deploy: Deploy, target_id: int) -> int:
-    query = select(Deploy.revision).join(TargetDeploy).order_by(Deploy.started_at.desc()).limit(1)
-    query = query.where(Deploy.set_id == deploy.set_id, Deploy.kind == "deploy")
-    query = query.where(
-        TargetDeploy.target_id == target_id,
-        TargetDeploy.status.startswith("stored"),
-        ~TargetDeploy.undone,
-    )
-    # Instructions that were written long ago may be going out for the first time.
-    return db.scalar(query.where(Deploy.all_fields) if deploy.all_fields else query) or 0
 
 
 def _note(db: Session, actor: Actor, review: Review, action: AuditAction, text: str) -> Review:
     if len(text) > MAX_TEXT:
         raise HookwrightError(f"A comment has at most {MAX_TEXT:,} characters. Shorten it.")
-    deploy = review.deploy
     db.add(Comment(review_id=review.id, author_id=actor.id, action=action.value, text=text.strip()))
-    details = {"review": review.id, "revision": deploy.revision} | ({"text": text} if text else {})
-    audit.record(db, actor, action, deploy.hook_set.name, deploy.set_id, **details)
+    details = {"text": text} if text else {}
+    deploy = review.deploy
+    deploys.record_event(db, actor, action, deploy, deploy.targets, review=review.id, **details)
     db.commit()
     return review

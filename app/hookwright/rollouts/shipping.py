@@ -2,186 +2,196 @@
 
 import logging
 import threading
-from collections.abc import Mapping
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass
 
-from sqlalchemy import delete, update
-from sqlalchemy.orm import Session
+from sqlalchemy import update
+from sqlalchemy.orm import Session, undefer
 
+from hookwright.agent_api.client import at_once
 from hookwright.deploy.apply import roll_out
 from hookwright.deploy.records import Delivery
 from hookwright.rollouts import deploys, fleet, gate, planning
 from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.rollouts.deploys import Deploy, TargetDeploy
-from hookwright.rollouts.fleet import Placement
 from hookwright.rollouts.gate import GateError
-from hookwright.workspace import audit, hook_sets, leases, targets
+from hookwright.rollouts.states import DeployKind, Phase, TargetState
+from hookwright.workspace import hook_sets, leases, targets
 from hookwright.workspace.audit import AuditAction
 from hookwright.workspace.people import Actor
 from hookwright.workspace.tables import now
-from hookwright.workspace.targets import Target
 
-THREAD_NAME = "deploy"
 _LEASE_SECONDS = 15
-_BUSY = "This deploy is running already. Its page shows how far it is."
 
 log = logging.getLogger(__name__)
 
 
-def start(reach: AgentClients, actor: Actor, deploy_id: str) -> threading.Thread:
-    """Starts a plan, or resumes it. Every write that this server makes to a target begins here."""
+def start(clients: AgentClients, actor: Actor, deploy_id: str) -> "DeployRun":
+    """Starts a plan, or resumes it. This is the only way past the gate."""
     with ExitStack() as stack:
-        lost = stack.enter_context(_lease(reach, deploy_id))
-        with reach.database.session() as db:
+        lease_lost = stack.enter_context(_lease(clients, deploy_id))
+        with clients.database.session() as db:
             deploy = _admit(db, actor, deploy_id)
-        run = _Run(reach, actor, deploy, lost)
-        thread = threading.Thread(target=run, args=[stack.pop_all()], name=THREAD_NAME, daemon=True)
-    thread.start()
-    return thread
+        run = DeployRun(clients, actor, deploy, stack.pop_all(), lease_lost)
+    run.start()
+    return run
 
 
-def roll_back(reach: AgentClients, actor: Actor, deploy_id: str, reason: str) -> Deploy:
+def roll_back(clients: AgentClients, actor: Actor, deploy_id: str, reason: str) -> Deploy:
     """Starts at once, unless it would lose somebody's later edit: then it waits to be confirmed."""
-    rollback = planning.plan_way_back(reach, actor, deploy_id, reason)
-    if not any(change.loss for stop in rollback.stops for change in stop.delivery.plan.changes):
-        start(reach, actor, rollback.id)
+    rollback = planning.plan_way_back(clients, actor, deploy_id, reason)
+    changes = (change for each in rollback.target_deploys for change in each.plan.changes)
+    if not any(change.overwrite for change in changes):
+        start(clients, actor, rollback.id)
     return rollback
 
 
-def acknowledge(reach: AgentClients, actor: Actor, deploy_id: str, target_id: int) -> None:
-    """Accepts what one target stored in place of what it was sent."""
-    with _lease(reach, deploy_id), reach.database.session() as db:
+def acknowledge(clients: AgentClients, actor: Actor, deploy_id: str, target_id: int) -> None:
+    """Accepts that one target does not keep some settings that it was sent."""
+    with _lease(clients, deploy_id), clients.database.session() as db:
         deploy = deploys.get(db, deploy_id)
-        stop = next((each for each in deploy.stops if each.target_id == target_id), None)
-        if stop is None or stop.undone or stop.status != "stored_with_differences":
+        row = db.get(TargetDeploy, (deploy.id, target_id))
+        is_open = row and row.state is TargetState.STORED_WITH_DIFFERENCES
+        if row is None or not is_open or target_id in deploy.undone_ids:
             raise GateError("This target has no difference to acknowledge.")
-        stop.delivery.acknowledged = True
-        _Run(reach, actor, deploy, threading.Event()).keep(db, stop)
-        if deploy.state != "rolled_back" and all(s.delivery.is_good for s in deploy.stops):
-            deploy.state = "stored"
-        details = {"target": stop.target.name, "differences": stop.delivery.message}
-        _audit(db, actor, AuditAction.DEPLOY_ACKNOWLEDGED, deploy, details)
+        differences = row.delivery.message
+        if not row.delivery.accept_dropped():
+            raise GateError(
+                "Only a setting that the service drops can be acknowledged, and this target "
+                "differs in more than that. Resume to write it again, or roll back."
+            )
+        row.move_to(TargetState.ACKNOWLEDGED)
+        fleet.follow_history(db, deploy.set_id, target_id)
+        action = AuditAction.DEPLOY_ACKNOWLEDGED
+        _audit(db, actor, action, deploy, [row], target=row.target.name, differences=differences)
         db.commit()
-    fleet.check(reach, [stop.target])
+    fleet.check(clients, [row.target])
 
 
-def _lease(reach: AgentClients, deploy_id: str) -> AbstractContextManager[threading.Event]:
+def halt_all(clients: AgentClients, seconds: float) -> None:
+    """For a server that is stopping: each run ends after the document that it is writing."""
+    runs = [each for each in threading.enumerate() if isinstance(each, DeployRun)]
+    runs = [run for run in runs if run.clients is clients]
+    for run in runs:
+        run.halt.set()
+    for run in runs:
+        run.join(seconds)
+        log.warning("Deploy %s was halted. %s", run.deploy.id, "; ".join(run.results()))
+
+
+def _lease(clients: AgentClients, deploy_id: str) -> AbstractContextManager[threading.Event]:
+    refusal = GateError("This deploy is running already. Its page shows how far it is.")
     names = [deploys.lease_name(deploy_id)]
-    return leases.holding(reach.database, names, GateError(_BUSY), _LEASE_SECONDS)
+    return leases.holding(clients.database, names, refusal, _LEASE_SECONDS)
 
 
 def _admit(db: Session, actor: Actor, deploy_id: str) -> Deploy:
     deploy = deploys.get(db, deploy_id)
-    hook_sets.lock(db, deploy.set_id, even_deleted=deploy.kind == "rollback")
-    targets.lock(db, [stop.target_id for stop in deploy.stops])
-    deploy = deploys.get(db, deploy_id)
+    hook_sets.lock(db, deploy.set_id, even_deleted=deploy.kind is DeployKind.ROLLBACK)
+    targets.lock(db, [target.id for target in deploy.targets])
+    deploy = deploys.get(db, deploy_id)  # As it is now that nobody else can change it.
     if obstacles := gate.obstacles(db, deploy):
         raise GateError(" ".join(obstacles))
-    pending = [stop.target for stop in deploy.stops if not stop.delivery.is_good]
-    rivals = deploys.alive(db, {each.claimed_by or "" for each in pending} - {deploy.id})
-    if busy := [each.name for each in pending if each.claimed_by in rivals]:
-        raise GateError(f"Another deploy is running on {', '.join(busy)}. Try again when it ends.")
-    for target in pending:
-        target.claimed_by = deploy.id
-    details: dict[str, object] = {"targets": [each.name for each in pending]}
+    gate.require_idle(db, [each.target for each in deploy.pending], except_deploy=deploy.id)
     if deploy.started_at:
-        action = AuditAction.DEPLOY_RESUMED
-    elif deploy.kind == "rollback":
-        action, details["reason"] = AuditAction.ROLLED_BACK, deploy.reason
-        db.execute(update(Deploy).filter_by(id=deploy.undoes_id).values(state="rolled_back"))
+        _audit(db, actor, AuditAction.DEPLOY_RESUMED, deploy, deploy.pending)
     else:
-        action = AuditAction.DEPLOY_STARTED
-    if not deploy.started_at:
+        is_rollback = deploy.kind is DeployKind.ROLLBACK
+        action = AuditAction.ROLLBACK_STARTED if is_rollback else AuditAction.DEPLOY_STARTED
+        _audit(db, actor, action, deploy, deploy.pending)
         deploy.actor_id, deploy.started_at = actor.id, now()
-    deploy.state = "running"
-    _audit(db, actor, action, deploy, details)
+    deploy.phase = Phase.RUNNING
     db.commit()
     return deploy
 
 
-@dataclass(frozen=True)
-class _Run:
-    reach: AgentClients
-    actor: Actor
-    deploy: Deploy
-    lost: threading.Event
+class DeployRun(threading.Thread):
+    """One go at a deploy's pending targets. It is also the journal that `roll_out` writes to."""
 
-    def __call__(self, lease: ExitStack) -> None:
-        with lease:
+    def __init__(
+        self,
+        clients: AgentClients,
+        actor: Actor,
+        deploy: Deploy,
+        lease: ExitStack,
+        lease_lost: threading.Event,
+    ) -> None:
+        super().__init__(name=f"deploy {deploy.id}", daemon=True)
+        self.clients, self.actor, self.deploy = clients, actor, deploy
+        self.halt = threading.Event()
+        self._lease, self._lease_lost = lease, lease_lost
+        self._pending = {each.delivery.id: each for each in deploy.pending}
+
+    def run(self) -> None:
+        with self._lease:
             try:
                 self._roll_out()
             except Exception:  # It then shows as interrupted, which is the truth.
                 log.exception("Deploy %s was interrupted", self.deploy.id)
 
-    def _roll_out(self) -> None:
-        stops = self.deploy.stops
-        for stop in stops:
-            plan = stop.delivery.plan
-            plan.target = plan.target.model_copy(
-                update={"url": self.reach.url(stop.target.address)}
-            )
-        went_well = roll_out(self.reach.client, [s.delivery for s in stops], self, self.lost)
-        fleet.check(self.reach, [s.target for s in stops if s.delivery.status != "waiting"])
-        with self.reach.database.session() as db:
-            ended = update(Deploy).filter_by(id=self.deploy.id, state="running")
-            db.execute(ended.values(state="stored" if went_well else "stopped"))
-            results = {"results": [f"{stop.target.name}: {stop.delivery.status}" for stop in stops]}
-            _audit(db, self.actor, AuditAction.DEPLOY_FINISHED, self.deploy, results)
-            db.commit()
+    def results(self) -> list[str]:
+        with self.clients.database.session() as db:
+            return _results(deploys.get(db, self.deploy.id))
 
     def record(self, delivery: Delivery) -> None:
-        if self.lost.is_set():
+        if self._lease_lost.is_set():
+            self.halt.set()
             raise RuntimeError("The lease ran out, so another replica may have taken over.")
-        with self.reach.database.session() as db:
-            self.keep(db, next(stop for stop in self.deploy.stops if stop.delivery is delivery))
+        target_id = self._pending[delivery.id].target_id
+        with self.clients.database.session() as db:
+            targets.lock(db, [target_id])
+            db.get_one(TargetDeploy, (self.deploy.id, target_id)).keep(delivery)
+            fleet.follow_history(db, self.deploy.set_id, target_id)
             db.commit()
 
-    def keep(self, db: Session, stop: TargetDeploy) -> None:
-        delivery, deploy = stop.delivery, self.deploy
-        targets.lock(db, [stop.target_id])
-        values: dict[str, object] = {"record": delivery.model_dump(mode="json")}
-        target = update(Target).filter_by(id=stop.target_id)
-        if deploy.kind == "rollback":
-            if delivery.is_good:
-                self._restore_placement(db, stop.target_id)
-                db.execute(target.values(last_written_by=None))
-        elif not delivery.acknowledged:
-            values |= self._place(db, stop)
-        this = update(TargetDeploy).filter_by(deploy_id=deploy.id, target_id=stop.target_id)
-        db.execute(this.values(status=delivery.status, wrote=delivery.wrote, **values))
+    def _roll_out(self) -> None:
+        pending = list(self._pending.values())
+        deliveries = at_once(self._ready_to_send, pending)
+        roll_out(self.clients.client, deliveries, self, self.halt)
+        if not self.halt.is_set():
+            tried = [delivery for delivery in deliveries if delivery.status != "waiting"]
+            fleet.check(self.clients, [self._pending[each.id].target for each in tried])
+        with self.clients.database.session() as db:
+            db.execute(update(Deploy).filter_by(id=self.deploy.id).values(phase=Phase.ENDED))
+            deploy = deploys.get(db, self.deploy.id)
+            action = self._ending(deploy)
+            _audit(db, self.actor, action, deploy, deploy.target_deploys, results=_results(deploy))
+            db.commit()
 
-    def _place(self, db: Session, stop: TargetDeploy) -> dict[str, object]:
-        """A deploy counts as a target's last once it may have written there."""
-        delivery, deploy = stop.delivery, self.deploy
-        # `stop.target` is as it was when this run began.
-        writer = deploy.id if delivery.wrote else stop.target.last_written_by
-        db.execute(update(Target).filter_by(id=stop.target_id).values(last_written_by=writer))
-        placed = db.get(Placement, (deploy.set_id, stop.target_id))
-        previous = placed.deploy_id if placed else None
-        if previous == deploy.id:
-            if not delivery.wrote and not delivery.is_good:
-                self._restore_placement(db, stop.target_id)
-            return {}
-        if delivery.wrote or delivery.is_good:
-            fleet.place(db, deploy.set_id, stop.target_id, deploy.id)
-        return {"previous_id": previous}
+    def _ready_to_send(self, row: TargetDeploy) -> Delivery:
+        delivery = row.delivery
+        if self.deploy.undoes_id and delivery.plan.error:
+            # The target was down when the rollback was planned. Nobody has seen this new plan,
+            # so it is not forced: it stops rather than lose an edit.
+            with self.clients.database.session() as db:
+                key = (self.deploy.undoes_id, row.target_id)
+                pushed = db.get_one(TargetDeploy, key, options=[undefer(TargetDeploy.record)])
+            delivery = delivery.replanned(planning.undoing(self.clients, pushed, force=False))
+        # The built-in emulator's address changes at each start.
+        environment = delivery.plan.target.environment
+        delivery.plan.target = self.clients.push_target(row.target, environment)
+        return delivery
 
-    def _restore_placement(self, db: Session, target_id: int) -> None:
-        deploy = self.deploy
-        undone = db.get_one(TargetDeploy, (deploy.undoes_id or deploy.id, target_id))
-        undone.undone = deploy.kind == "rollback"
-        placed = db.get(Placement, (deploy.set_id, target_id))
-        if placed and placed.deploy_id != undone.deploy_id:
-            return  # A later deploy still has hooks there, which the fleet must go on watching.
-        if undone.previous_id:
-            fleet.place(db, deploy.set_id, target_id, undone.previous_id)
-        else:
-            db.execute(delete(Placement).filter_by(set_id=deploy.set_id, target_id=target_id))
+    def _ending(self, deploy: Deploy) -> AuditAction:
+        if deploy.pending and self.halt.is_set():
+            return AuditAction.DEPLOY_HALTED
+        if deploy.kind is DeployKind.ROLLBACK:
+            return AuditAction.ROLLBACK_FAILED if deploy.pending else AuditAction.ROLLED_BACK
+        return AuditAction.DEPLOY_FINISHED
+
+
+def _results(deploy: Deploy) -> list[str]:
+    return [f"{each.target.name}: {each.state}" for each in deploy.target_deploys]
 
 
 def _audit(
-    db: Session, actor: Actor, action: AuditAction, deploy: Deploy, details: Mapping[str, object]
+    db: Session,
+    actor: Actor,
+    action: AuditAction,
+    deploy: Deploy,
+    rows: list[TargetDeploy],
+    **details: object,
 ) -> None:
-    which = {"deploy": deploy.id, "revision": deploy.revision}
-    audit.record(db, actor, action, deploy.hook_set.name, deploy.set_id, **which, **details)
+    if deploy.reason:
+        details["reason"] = deploy.reason
+    touched = [each.target for each in rows]
+    deploys.record_event(db, actor, action, deploy, touched, deploy=deploy.id, **details)

@@ -1,7 +1,6 @@
 """The server's one client, and its own emulator."""
 
 import secrets
-import threading
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from typing import Annotated
@@ -17,6 +16,8 @@ from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.web.demo import seed_demo
 from hookwright.workspace import targets
 
+_SECONDS_TO_HALT = 5  # A deploy that takes longer shows as interrupted after the restart.
+
 
 @asynccontextmanager
 async def agent_clients_lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -28,21 +29,19 @@ async def agent_clients_lifespan(app: FastAPI) -> AsyncIterator[None]:
             app.state.emulator = Emulator(folder=settings.data_dir.expanduser() / "emulator")
             # It takes any token, so its path is what keeps the machine's other users out.
             url = stack.enter_context(running(app.state.emulator, root=f"/{secrets.token_hex()}"))
-        app.state.reach = reach = AgentClients(database, stack.enter_context(Client()), url)
+        clients = AgentClients(database, stack.enter_context(Client()), url)
+        app.state.agent_clients = clients
         with database.session() as db:
             targets.offer_emulator(db, url and ROOT_AGENT)
         if settings.demo:
-            await run_in_threadpool(seed_demo, reach, app.state.emulator, settings.team_mode)
+            await run_in_threadpool(seed_demo, clients, app.state.emulator, settings.team_mode)
         yield
-        # A deploy that takes longer shows as interrupted after the restart.
-        for thread in threading.enumerate():
-            if thread.name == shipping.THREAD_NAME:
-                await run_in_threadpool(thread.join, 5)
+        await run_in_threadpool(shipping.halt_all, clients, _SECONDS_TO_HALT)
 
 
-async def _reach(request: Request) -> AgentClients:
-    reach: AgentClients = request.app.state.reach
-    return reach
+async def _agent_clients(request: Request) -> AgentClients:
+    clients: AgentClients = request.app.state.agent_clients
+    return clients
 
 
-AppAgentClients = Annotated[AgentClients, Depends(_reach)]
+AppAgentClients = Annotated[AgentClients, Depends(_agent_clients)]

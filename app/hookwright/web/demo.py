@@ -19,11 +19,11 @@ from hookwright.workspace.targets import BUILT_IN
 AGENTS = ("dev-westeurope", "staging-westeurope", "prod-westeurope", "prod-eastus")
 
 
-def seed_demo(reach: AgentClients, emulator: Emulator, team_mode: bool) -> None:
+def seed_demo(clients: AgentClients, emulator: Emulator, team_mode: bool) -> None:
     guards = Draft({})
     for starter in ("deny-destructive", "no-secrets", "audit"):
         guards = hooks.add_starter(guards, starter, {}, at_agent_level=True)
-    with reach.database.session() as db:
+    with clients.database.session() as db:
         if preferences.get(db, "demo"):
             return
         preferences.put(db, "demo", True)
@@ -36,17 +36,17 @@ def seed_demo(reach: AgentClients, emulator: Emulator, team_mode: bool) -> None:
         marked = hook_sets.create(db, user, "Complete answers", example().files, ["demo"])
     for hook_set, chosen in ((guarded, agents), (marked, agents[:2])):
         deploy = planning.plan(
-            reach, user, hook_set.id, [each.id for each in chosen], PushOptions()
+            clients, user, hook_set.id, [each.id for each in chosen], PushOptions()
         )
-        shipping.start(reach, user, deploy.id).join()
+        shipping.start(clients, user, deploy.id).join()
     _edit_elsewhere(emulator)
     seed_threads(emulator)
-    with reach.database.session() as db:
+    with clients.database.session() as db:
         for each in agents:  # Alone, nobody could approve.
             protected = team_mode and each.environment == "prod"
             targets.change(db, user, each.id, each.name, each.environment, protected=protected)
         everything = targets.listed(db)
-    fleet.check(reach, everything, with_tools=True)
+    fleet.check(clients, everything, with_tools=True)
 
 
 def seed_threads(emulator: Emulator) -> None:

@@ -1,7 +1,5 @@
 """A backup is one SQLite file, whichever database it came from or goes to."""
 
-import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -22,6 +20,7 @@ from sqlalchemy import (
 
 from hookwright.errors import HookwrightError
 from hookwright.settings import Settings
+from hookwright.spec.writing import replacing
 from hookwright.workspace.database import Database, explained, location, migrate, sqlite_path
 
 # Restoring credentials would bring revoked sessions and tokens back to life.
@@ -40,18 +39,19 @@ def back_up(settings: Settings, file: Path) -> dict[str, int]:
         explained(location(settings)),
         closing(Database(settings)) as database,
         database.engine.connect() as source,
-        tempfile.TemporaryDirectory(dir=file.parent) as folder,
     ):
-        source.exec_driver_sql(
-            "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ" if settings.database_url else "BEGIN"
-        )
+        if settings.database_url:
+            source.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        else:
+            source.exec_driver_sql("BEGIN")
         version = _version(source, f"The database {location(settings)}")
-        draft = Path(folder, "backup")
-        draft.touch(mode=0o600)
-        with _opened(draft, "rw") as target:
-            counts = _copy(source, target, version)
-        os.replace(draft, file)
-    return counts
+        with (
+            explained(f"in {file}"),
+            replacing(file, new_file_mode=0o600) as draft,
+            _opened(Path(draft.name), "rw") as target,
+        ):
+            target.exec_driver_sql("PRAGMA journal_mode = OFF")  # A failed draft is thrown away.
+            return _copy(source, target, version)
 
 
 def restore(settings: Settings, file: Path) -> dict[str, int]:

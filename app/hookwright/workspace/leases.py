@@ -18,6 +18,9 @@ from hookwright.workspace.tables import Base, now
 
 log = logging.getLogger(__name__)
 
+# Holders in this process whose work ended while the database was down.
+_unreleased: set[str] = set()
+
 
 class Lease(Base):
     __tablename__ = "leases"
@@ -65,6 +68,7 @@ def holding(
     """
     holder = secrets.token_hex(16)
     with database.session() as db:
+        _release_leftovers(db)
         name = next((name for name in any_of if acquire(db, name, holder, seconds)), None)
     if name is None:
         raise refusal
@@ -85,8 +89,19 @@ def holding(
         yield lost
     finally:
         done.set()
-        with database.session() as db:
-            release(db, name, holder)
+        try:
+            with database.session() as db:
+                release(db, name, holder)
+        except SQLAlchemyError:
+            log.exception("Could not release the lease %s", name)
+            _unreleased.add(holder)
+
+
+def _release_leftovers(db: Session) -> None:
+    if holders := _unreleased.copy():
+        db.execute(delete(Lease).where(Lease.holder.in_(holders)))
+        db.commit()
+        _unreleased.difference_update(holders)
 
 
 @contextmanager

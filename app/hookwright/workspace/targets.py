@@ -1,17 +1,19 @@
 """The agents that this server may speak to."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
+from itertools import chain, count
 from typing import Any
 
-from sqlalchemy import JSON, select, update
+from sqlalchemy import JSON, Index, select, text, update
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from hookwright.agent_api.address import endpoint, is_loopback, spellings
-from hookwright.deploy.apply import in_waves
 from hookwright.errors import HookwrightError
-from hookwright.workspace import audit
+from hookwright.workspace import audit, environments
 from hookwright.workspace.audit import AuditAction
 from hookwright.workspace.database import upsert
 from hookwright.workspace.people import Actor
@@ -20,9 +22,15 @@ from hookwright.workspace.tables import LARGEST_INTEGER, Base, NotFoundError
 # The server's own emulator gets a new port at each start, so its agents are kept by name.
 BUILT_IN = "emulator:"
 
+_MAX_LABEL = 80
+_IN_USE = text("NOT removed")
+
 
 class Target(Base):
     __tablename__ = "targets"
+    __table_args__ = (
+        Index(None, "name", unique=True, sqlite_where=_IN_USE, postgresql_where=_IN_USE),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     address: Mapped[str] = mapped_column(unique=True)
@@ -32,12 +40,21 @@ class Target(Base):
     allows_threads: Mapped[bool] = mapped_column(default=False)  # live chat and replay
     removed: Mapped[bool] = mapped_column(default=False)
     tools: Mapped[list[str]] = mapped_column(default=list)
+    accepted_hooks: Mapped[list[str]] = mapped_column(default=list)  # unmanaged, by name
+
+    # What the last check found.
     checked_at: Mapped[datetime | None]
-    problem: Mapped[str] = mapped_column(default="")  # met by the last check
+    problem: Mapped[str] = mapped_column(default="")
     snapshot: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
     unmanaged: Mapped[list[Any]] = mapped_column(JSON, default=list)
-    claimed_by: Mapped[str | None]  # a deploy, which counts only while it holds its lease
-    last_written_by: Mapped[str | None]  # a deploy, until it is rolled back
+    weakening_hooks: Mapped[dict[str, str]] = mapped_column(default=dict)  # name to reason
+    switches: Mapped[list[Any]] = mapped_column(JSON, default=list)
+
+    @property
+    def unaccepted_hooks(self) -> dict[str, str]:
+        """The unmanaged hooks that can weaken the guards, and that nobody has accepted."""
+        found = self.weakening_hooks.items()
+        return {name: reason for name, reason in found if name not in self.accepted_hooks}
 
     @property
     def is_built_in(self) -> bool:
@@ -53,9 +70,14 @@ class Target(Base):
 
 
 def listed(db: Session) -> list[Target]:
-    """In the order of their waves."""
-    rows = db.scalars(select(Target).filter_by(removed=False).order_by(Target.name, Target.id))
-    return [target for wave in in_waves(rows, lambda each: each.environment) for target in wave]
+    """In the order of their environments. Those that have no place in it come last."""
+    places = {name: place for place, name in enumerate(environments.order(db))}
+    rows = db.scalars(select(Target).filter_by(removed=False).order_by(Target.name))
+    return sorted(rows, key=lambda row: (places.get(row.environment, len(places)), row.environment))
+
+
+def environments_in_use(db: Session) -> list[str]:
+    return list(dict.fromkeys(target.environment for target in listed(db)))
 
 
 def get(db: Session, target_id: int) -> Target:
@@ -92,13 +114,17 @@ def add(
     """Adding a removed target again brings back its history."""
     address = address if address.startswith(BUILT_IN) else endpoint(address)
     known = select(Target.address).where(Target.address.in_(spellings(address)), ~Target.removed)
-    address = db.scalar(known) or address
-    values = _labels(name or _name_in(address), environment) | flags | {"removed": False}
+    if db.scalar(known):
+        raise HookwrightError(f"{address} is already a target.")
+    labels = _labels(name or _name_in(address), environment)
+    values = labels | flags | {"removed": False}
     insert = upsert(db, Target).values(address=address, **values)
     revive = insert.on_conflict_do_update(
         index_elements=["address"], set_=values, where=Target.removed.is_(True)
     )
-    if (target_id := db.scalar(revive.returning(Target.id))) is None:
+    with _taking_name(db, labels["name"]):
+        target_id = db.scalar(revive.returning(Target.id))
+    if target_id is None:
         raise HookwrightError(f"{address} is already a target.")
     target = get(db, target_id)
     details = {"address": address, "environment": target.environment} | flags
@@ -111,12 +137,14 @@ def change(
     db: Session, actor: Actor, target_id: int, name: str, environment: str, **flags: bool
 ) -> Target:
     target = get(db, target_id)
-    values = _labels(name, environment) | flags
+    labels = _labels(name, environment)
+    values = labels | flags
     if changed := {key: value for key, value in values.items() if getattr(target, key) != value}:
         audit.record(
             db, actor, AuditAction.TARGET_CHANGED, target.name, target.subject_id, **changed
         )
-        db.execute(update(Target).filter_by(id=target.id).values(changed))
+        with _taking_name(db, labels["name"], target.id):
+            db.execute(update(Target).filter_by(id=target.id).values(changed))
         db.commit()
     return target
 
@@ -139,13 +167,41 @@ def offer_emulator(db: Session, name: str | None) -> None:
     db.commit()
 
 
+def free_name(db: Session, name: str) -> str:
+    """`name`, with a number after it if a target has it already."""
+    taken = _names_in_use(db)
+    numbered = (f"{name} {number}" for number in count(2))
+    return next(each for each in chain([name], numbered) if each.casefold() not in taken)
+
+
+def _names_in_use(db: Session, except_id: int | None = None) -> set[str]:
+    rows = db.execute(select(Target.id, Target.name).filter_by(removed=False))
+    return {name.casefold() for target_id, name in rows if target_id != except_id}
+
+
+@contextmanager
+def _taking_name(db: Session, name: str, target_id: int | None = None) -> Iterator[None]:
+    refusal = HookwrightError(f"Another target is called {name}. Choose a name of its own.")
+    if name.casefold() in _names_in_use(db, target_id):
+        raise refusal
+    try:
+        yield
+    except IntegrityError:  # Another admin took it in the same moment.
+        raise refusal from None
+
+
 def _name_in(address: str) -> str:
     last_part = address.removeprefix(BUILT_IN).rpartition("/")[2]
-    return (re.split(r"--|\.", last_part)[0] if "azuresre" in last_part else last_part)[:60]
+    if "azuresre" in last_part:
+        last_part = re.split(r"--|\.", last_part)[0]
+    return last_part[:60]
 
 
 def _labels(name: str, environment: str) -> dict[str, Any]:
-    labels = {"name": " ".join(name.split()), "environment": "-".join(environment.lower().split())}
-    if not labels["name"] or not all(len(v) <= 80 and v.isprintable() for v in labels.values()):
-        raise HookwrightError("A target needs a name. It and the environment take 80 characters.")
+    labels = {"name": " ".join(name.split()), "environment": environments.normal_name(environment)}
+    if not labels["name"]:
+        raise HookwrightError("A target needs a name.")
+    for field, value in labels.items():
+        if len(value) > _MAX_LABEL or not value.isprintable():
+            raise HookwrightError(f"A target's {field} is up to {_MAX_LABEL} printable characters.")
     return labels

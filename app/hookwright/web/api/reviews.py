@@ -1,3 +1,5 @@
+"""Proposing a plan, running its checks, and responding to it."""
+
 from typing import Any
 
 from fastapi import APIRouter
@@ -22,7 +24,7 @@ class ReviewResponse(BaseModel, extra="forbid"):
 
 
 class PersonsVerdict(BaseModel, extra="forbid"):
-    key: str = Field(description="From the `questions` of an undecided case in `checks`.")
+    key: str = Field(description="From the `questions` or `answered` of a case in `checks`.")
     ok: bool
     reason: str = ""
 
@@ -30,9 +32,9 @@ class PersonsVerdict(BaseModel, extra="forbid"):
 class ReviewSummary(BaseModel, from_attributes=True):
     id: int
     deploy_id: str
-    state: str = Field(description="open, approved, rejected, withdrawn, void or shipped.")
+    state: reviews.ReviewState
     base_revision: int = Field(description="What the protected targets run; 0 for nothing.")
-    suite_problem: str = Field(description="Empty once the suite passes.")
+    suite_problem: str = Field(description="Empty once the checks pass.")
     checks: dict[str, Any] | None
 
 
@@ -60,6 +62,7 @@ def run_suite_of_review(
 def judge_undecided_case(
     user: Author, db: Db, review_id: int, given: PersonsVerdict
 ) -> ReviewSummary:
+    """A second verdict for the same key replaces the first."""
     return ReviewSummary.model_validate(reviews.judge(db, user, review_id, **given.model_dump()))
 
 

@@ -1,3 +1,5 @@
+"""The list of deploys, and one deploy with its progress."""
+
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
@@ -5,21 +7,23 @@ from fastapi import APIRouter, Form, Request, Response
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from hookwright.rollouts import deploys, gate, planning, reviews, shipping
+from hookwright.rollouts import deploys, gate, reviews, shipping
+from hookwright.rollouts.choices import plan_again_path
+from hookwright.rollouts.summary import plan_summary
 from hookwright.web.access import Db, Deployer, Viewer
 from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.rendering import redirect, render
 
 router = APIRouter(prefix="/deploys")
 
-Moment = Annotated[
+StartTime = Annotated[
     datetime, Field(gt=datetime(2000, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
 ]
 
 
 @router.get("")
 def deploys_page(
-    request: Request, _: Viewer, db: Db, before: Moment | None = None, hook_set: str = ""
+    request: Request, _: Viewer, db: Db, before: StartTime | None = None, hook_set: str = ""
 ) -> Response:
     page = deploys.history(db, before, hook_set)
     states = {each.id: deploys.state_of(db, each) for each in page.rows}
@@ -28,7 +32,8 @@ def deploys_page(
 
 @router.get("/{deploy_id}")
 def deploy_page(request: Request, _: Viewer, db: Db, deploy_id: str) -> Response:
-    return render(request, "deploy/deploy.html", **_view(db, deploy_id))
+    view = _view(db, deploy_id)
+    return render(request, "deploy/deploy.html", summary=plan_summary(view["deploy"]), **view)
 
 
 @router.get("/{deploy_id}/progress")
@@ -37,8 +42,8 @@ def progress(request: Request, _: Viewer, db: Db, deploy_id: str) -> Response:
 
 
 @router.post("/{deploy_id}/start")
-def start(request: Request, user: Deployer, reach: AppAgentClients, deploy_id: str) -> Response:
-    shipping.start(reach, user, deploy_id)
+def start(request: Request, user: Deployer, clients: AppAgentClients, deploy_id: str) -> Response:
+    shipping.start(clients, user, deploy_id)
     return redirect(request, f"/deploys/{deploy_id}")
 
 
@@ -46,29 +51,31 @@ def start(request: Request, user: Deployer, reach: AppAgentClients, deploy_id: s
 def roll_back(
     request: Request,
     user: Deployer,
-    reach: AppAgentClients,
+    clients: AppAgentClients,
     deploy_id: str,
     reason: Annotated[str, Form()] = "",
 ) -> Response:
-    return redirect(request, f"/deploys/{shipping.roll_back(reach, user, deploy_id, reason).id}")
+    return redirect(request, f"/deploys/{shipping.roll_back(clients, user, deploy_id, reason).id}")
 
 
 @router.post("/{deploy_id}/targets/{target_id}/acknowledge")
 def acknowledge(
-    request: Request, user: Deployer, reach: AppAgentClients, deploy_id: str, target_id: int
+    request: Request, user: Deployer, clients: AppAgentClients, deploy_id: str, target_id: int
 ) -> Response:
-    shipping.acknowledge(reach, user, deploy_id, target_id)
+    shipping.acknowledge(clients, user, deploy_id, target_id)
     return redirect(request, f"/deploys/{deploy_id}")
 
 
 def _view(db: Session, deploy_id: str) -> dict[str, Any]:
     deploy = deploys.get(db, deploy_id)
+    undoable, not_undoable = gate.undoable(db, deploy)
     return {
         "deploy": deploy,
         "state": deploys.state_of(db, deploy),
         "obstacles": gate.obstacles(db, deploy),
-        "undoable": [
-            s for s in planning.undoable(deploy) if not gate.against_rollback(s, deploy.id)
-        ],
+        "needs_new_plan": bool(gate.reasons_to_plan_again(deploy)),
+        "plan_again": plan_again_path(deploy),
+        "undoable": [each.target for each in undoable],
+        "not_undoable": not_undoable,
         "review": reviews.of_deploy(db, deploy.id),
     }

@@ -1,22 +1,19 @@
-from datetime import timedelta
+"""Fleet: every deployed hook set on every target, and one of them in detail."""
+
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from hookwright.identity.roles import Role
 from hookwright.rollouts import adopting, fleet
-from hookwright.web.access import Author, Db, Viewer
+from hookwright.web.access import Author, Db, Deployer, Viewer
 from hookwright.web.agent_clients import AppAgentClients
-from hookwright.web.parameters import Number
+from hookwright.web.parameters import Number, OptionalNumber
 from hookwright.web.rendering import redirect, render
 from hookwright.workspace import targets
-from hookwright.workspace.tables import now
-from hookwright.workspace.targets import Target
 
 router = APIRouter(prefix="/fleet")
 
 _COLUMNS = 40
-_FRESH = timedelta(seconds=30)
 
 
 @router.get("")
@@ -29,6 +26,7 @@ def fleet_page(
     page: Annotated[int, Query(ge=1, le=100_000)] = 1,
     columns: Number = 1,
 ) -> Response:
+    """Shows the last check. The page then asks for a new one, and is grey until it has it."""
     fleet.follow_edits(db)
     everything, rows = targets.listed(db), fleet.rows(db, page, q)
     matching = [each for each in everything if environment in ("", each.environment)]
@@ -38,11 +36,11 @@ def fleet_page(
         "deploy/fleet.html",
         rows=rows,
         everything=everything,
+        matching=matching,
         targets=matching[(columns - 1) * _COLUMNS : columns * _COLUMNS],
         more_targets=len(matching) > columns * _COLUMNS,
         cells={(each.set_id, each.target_id): each for each in cells},
         counts=fleet.counts(db),
-        is_stale=any(map(_is_stale, everything)),
         q=q,
         environment=environment,
         page=page,
@@ -51,41 +49,51 @@ def fleet_page(
 
 
 @router.post("/check", status_code=204)
-def check_fleet(user: Viewer, reach: AppAgentClients, only_stale: bool = False) -> Response:
-    with reach.database.session() as db:
-        everything = targets.listed(db)
-    at_will = user.can(Role.AUTHOR) and not only_stale
-    fleet.check(reach, [each for each in everything if at_will or _is_stale(each)])
+def check_fleet(_: Viewer, clients: AppAgentClients, target: OptionalNumber = None) -> Response:
+    with clients.database.session() as db:
+        chosen = [targets.get(db, target)] if target else targets.listed(db)
+    fleet.check(clients, chosen)
     return Response(status_code=204, headers={"HX-Trigger": "checked"})
 
 
 @router.post("/targets/{target_id}/adopt")
 def adopt_unmanaged(
-    request: Request, user: Author, reach: AppAgentClients, target_id: int
+    request: Request, user: Author, clients: AppAgentClients, target_id: int
 ) -> Response:
-    hook_set = adopting.pull(reach, user, target_id, only_unmanaged=True)
+    hook_set = adopting.pull(clients, user, target_id, only_unmanaged=True)
     return redirect(request, f"/sets/{hook_set.id}")
+
+
+@router.post("/targets/{target_id}/accept")
+def accept_unmanaged(
+    request: Request,
+    user: Deployer,
+    db: Db,
+    target_id: int,
+    hook: Annotated[str, Form()],
+    accepted: Annotated[bool, Form()],
+) -> Response:
+    fleet.accept_hook(db, user, target_id, hook, accepted)
+    return redirect(request, router.prefix)
 
 
 @router.get("/{set_id}/{target_id}")
 def cell_page(request: Request, _: Viewer, db: Db, set_id: str, target_id: int) -> Response:
+    fleet.follow_edits(db)
     placed, target = fleet.placement(db, set_id, target_id), targets.get(db, target_id)
-    standing = fleet.DriftCheck(db).standing(placed, fleet.snapshot_of(target))[1]
-    return render(request, "deploy/cell.html", placed=placed, target=target, standing=standing)
+    status = fleet.DriftCheck(db).status(placed, target, fleet.snapshot_of(target))
+    return render(request, "deploy/cell.html", placed=placed, target=target, status=status)
 
 
 @router.post("/{set_id}/{target_id}/adopt")
 def adopt_edit(
     request: Request,
     user: Author,
-    db: Db,
+    clients: AppAgentClients,
     set_id: str,
     target_id: int,
     base: Annotated[int, Form()],
+    over_unpushed: Annotated[bool, Form()] = False,
 ) -> Response:
-    adopting.adopt(db, user, set_id, target_id, base)
+    adopting.adopt(clients, user, set_id, target_id, base, over_unpushed)
     return redirect(request, f"/sets/{set_id}/history")
-
-
-def _is_stale(target: Target) -> bool:
-    return target.checked_at is None or now() - target.checked_at > _FRESH

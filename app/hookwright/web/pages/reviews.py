@@ -1,9 +1,13 @@
+"""The list of reviews, and one review."""
+
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
 from hookwright.jobs.review_checks import check_review
 from hookwright.rollouts import deploys, gate, reviews
+from hookwright.rollouts.choices import plan_again_path
+from hookwright.rollouts.summary import plan_summary
 from hookwright.web.access import AppDatabase, AppSettings, Author, Db, Runner, Viewer
 from hookwright.web.model import AppModel
 from hookwright.web.parameters import OptionalNumber
@@ -18,12 +22,7 @@ Text = Annotated[str, Form()]
 
 @router.get("")
 def reviews_page(request: Request, _: Viewer, db: Db, before: OptionalNumber = None) -> Response:
-    return render(request, "deploy/reviews.html", page=reviews.history(db, before))
-
-
-@router.post("")
-def propose(request: Request, user: Author, db: Db, deploy: Text, text: Text = "") -> Response:
-    return redirect(request, f"/reviews/{reviews.propose(db, user, deploy, text).id}")
+    return render(request, "deploy/reviews.html", page=reviews.listed(db, before))
 
 
 @router.get("/{review_id}")
@@ -40,7 +39,9 @@ def review_page(request: Request, _: Viewer, db: Db, review_id: int) -> Response
         review=review,
         deploy=deploy,
         diffs=file_diffs(before, after),
+        summary=plan_summary(deploy),
         obstacles=gate.obstacles(db, deploy),
+        plan_again=plan_again_path(deploy, at_latest=review.is_void),
     )
 
 

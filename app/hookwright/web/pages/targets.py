@@ -1,3 +1,5 @@
+"""Settings, Targets: adding agents, testing them, and ordering their environments."""
+
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
@@ -5,11 +7,13 @@ from pydantic import BaseModel
 
 from hookwright.agent_api.address import ARM, AddressError
 from hookwright.agent_api.discovery import discover, look_up
+from hookwright.errors import HookwrightError
 from hookwright.rollouts import adopting, fleet
 from hookwright.web.access import Admin, AppSettings, Db
 from hookwright.web.agent_clients import AppAgentClients
+from hookwright.web.parameters import OptionalNumber
 from hookwright.web.rendering import redirect, render
-from hookwright.workspace import targets
+from hookwright.workspace import environments, targets
 
 router = APIRouter(prefix="/settings/targets")
 
@@ -26,38 +30,67 @@ class NewTarget(TargetForm):
     arm: str = ARM
 
 
+class OrderForm(BaseModel):
+    """An environment and its wave on each row. One with no wave is left out of the order."""
+
+    environment: list[str] = []
+    wave: list[OptionalNumber] = []
+
+    def names_in_order(self) -> list[str]:
+        rows = [
+            (wave, name) for wave, name in zip(self.wave, self.environment, strict=False) if wave
+        ]
+        if len(dict(rows)) < len(rows):
+            raise HookwrightError("Two environments have the same wave. Give each its own number.")
+        return [name for _, name in sorted(rows)]
+
+
 @router.get("")
 def targets_page(request: Request, _: Admin, db: Db, tested: int = 0) -> Response:
     return render(
-        request, "settings/targets.html", targets=targets.listed(db), tested=tested, arm=ARM
+        request,
+        "settings/targets.html",
+        targets=targets.listed(db),
+        environments=targets.environments_in_use(db),
+        order=environments.order(db),
+        tested=tested,
+        arm=ARM,
     )
+
+
+@router.post("/order")
+def order_environments(
+    request: Request, admin: Admin, db: Db, given: Annotated[OrderForm, Form()]
+) -> Response:
+    environments.set_order(db, admin, given.names_in_order())
+    return redirect(request, router.prefix)
 
 
 @router.post("")
 def add_target(
-    request: Request, admin: Admin, reach: AppAgentClients, new: Annotated[NewTarget, Form()]
+    request: Request, admin: Admin, clients: AppAgentClients, new: Annotated[NewTarget, Form()]
 ) -> Response:
     details = new.model_dump(exclude={"arm"})
     details["address"] = new.address.strip()
     if details["address"].lower().startswith("/subscriptions/"):
-        found = look_up(reach.client.resource_manager(new.arm), new.address)
+        found = look_up(clients.client.resource_manager(new.arm), new.address)
         if not found.url:
             raise AddressError(f"{found.name} cannot be added. {found.problem}")
         details["address"], details["name"] = found.url, new.name or found.name
         details["environment"] = new.environment or found.environment
-    reach.url(details["address"])
-    with reach.database.session() as db:
+    clients.url(details["address"])  # Refuses an address that this server cannot speak to.
+    with clients.database.session() as db:
         target = targets.add(db, admin, **details)
-    return test_connection(request, admin, reach, target.id)
+    return test_connection(request, admin, clients, target.id)
 
 
 @router.post("/discover")
 def discover_agents(
-    request: Request, _: Admin, reach: AppAgentClients, arm: Annotated[str, Form()]
+    request: Request, _: Admin, clients: AppAgentClients, arm: Annotated[str, Form()]
 ) -> Response:
-    found = discover(reach.client.resource_manager(arm.strip()))
-    with reach.database.session() as db:
-        known = {reach.url(each.address) for each in targets.listed(db)}
+    found = discover(clients.client.resource_manager(arm.strip()))
+    with clients.database.session() as db:
+        known = {clients.url(each.address) for each in targets.listed(db)}
     return render(request, "deploy/discovered.html", found=found, known=known, arm=arm)
 
 
@@ -65,25 +98,25 @@ def discover_agents(
 def add_discovered(
     request: Request,
     admin: Admin,
-    reach: AppAgentClients,
+    clients: AppAgentClients,
     settings: AppSettings,
     arm: Annotated[str, Form()],
     resource: Annotated[list[str], Form(default_factory=list)],
 ) -> Response:
-    found = [each for each in discover(reach.client.resource_manager(arm)) if each.id in resource]
-    with reach.database.session() as db:
+    found = [each for each in discover(clients.client.resource_manager(arm)) if each.id in resource]
+    with clients.database.session() as db:
         added = [
             targets.add(
                 db,
                 admin,
                 each.url,
-                each.name,
+                targets.free_name(db, each.name),
                 each.environment,
                 allows_threads=not settings.team_mode,
             )
             for each in found
         ]
-    fleet.check(reach, added, with_tools=True)
+    fleet.check(clients, added, with_tools=True)
     return redirect(request, router.prefix)
 
 
@@ -92,22 +125,25 @@ def change_target(
     request: Request, admin: Admin, db: Db, target_id: int, details: Annotated[TargetForm, Form()]
 ) -> Response:
     targets.change(db, admin, target_id, **details.model_dump())
+    fleet.judge_again(db, [target_id])  # Another environment has other values.
     return redirect(request, router.prefix)
 
 
 @router.post("/{target_id}/test")
-def test_connection(request: Request, _: Admin, reach: AppAgentClients, target_id: int) -> Response:
-    with reach.database.session() as db:
+def test_connection(
+    request: Request, _: Admin, clients: AppAgentClients, target_id: int
+) -> Response:
+    with clients.database.session() as db:
         target = targets.get(db, target_id)
-    fleet.check(reach, [target], with_tools=True)
+    fleet.check(clients, [target], with_tools=True)
     return redirect(request, f"{router.prefix}?tested={target_id}")
 
 
 @router.post("/{target_id}/pull")
 def pull_everything(
-    request: Request, admin: Admin, reach: AppAgentClients, target_id: int
+    request: Request, admin: Admin, clients: AppAgentClients, target_id: int
 ) -> Response:
-    hook_set = adopting.pull(reach, admin, target_id, only_unmanaged=False)
+    hook_set = adopting.pull(clients, admin, target_id, only_unmanaged=False)
     return redirect(request, f"/sets/{hook_set.id}")
 
 

@@ -1,19 +1,11 @@
 """Drives deploys over HTTP, against an emulator that the test controls."""
 
+import copy
 import json
 
-import pytest
-
-from hookwright.emulator.server import running
-from hookwright.emulator.state import Emulator, agent_url
+from hookwright.emulator.state import agent_url
 from tests.deploy.bodies import command, hook
 from tests.support import wait_until
-
-
-@pytest.fixture
-def emulator():
-    with running(made := Emulator()) as made.url:
-        yield made
 
 
 def files(definition=None, verdict="pass", **properties):
@@ -24,14 +16,26 @@ def files(definition=None, verdict="pass", **properties):
     }
 
 
-def live(emulator, name):
-    stored = emulator.agent(name).documents["GlobalHook"].get("gate")
+def live(emulator, agent, name="gate"):
+    stored = emulator.agent(agent).documents["GlobalHook"].get(name)
     return stored and stored["properties"]["hook"]
 
 
-class Person:
+def hotfix(emulator, agent, name="gate", **fields):
+    """Edits a hook as the portal would, leaving its tags as they are."""
+    edited = copy.deepcopy(emulator.agent(agent).documents["GlobalHook"][name])
+    edited["properties"]["hook"] |= fields
+    emulator.agent(agent).write("GlobalHook", name, edited)
+
+
+class ApiUser:
     def __init__(self, http):
         self.http = http
+
+    def get(self, path):
+        reply = self.http.get(f"/api{path}")
+        assert reply.is_success, reply.text
+        return reply.json()
 
     def post(self, path, **body):
         reply = self.http.post(f"/api{path}", json=body)
@@ -43,8 +47,8 @@ class Person:
         assert reply.is_client_error, reply.text
         return reply.json()["error"]["message"]
 
-    def add_target(self, emulator, name, **details):
-        form = {"address": agent_url(emulator.url, name), "environment": name} | details
+    def add_target(self, emulator, agent, **details):
+        form = {"address": agent_url(emulator.url, agent), "environment": agent} | details
         reply = self.http.post("/settings/targets", data=form)
         assert reply.status_code == 303, reply.text
         return int(reply.headers["location"].partition("=")[2])
@@ -53,14 +57,14 @@ class Person:
         return self.post("/sets", name=name, files=files)["id"]
 
     def save(self, set_id, files):
-        base = self.http.get(f"/api/sets/{set_id}").json()["revision"]
+        base = self.get(f"/sets/{set_id}")["revision"]
         return self.post(f"/sets/{set_id}/revisions", base=base, files=files)
 
     def plan(self, set_id, *targets, **options):
         return self.post(f"/sets/{set_id}/plans", targets=targets, **options)["id"]
 
     def deploy(self, deploy_id):
-        return self.http.get(f"/api/deploys/{deploy_id}").json()
+        return self.get(f"/deploys/{deploy_id}")
 
     def outcome(self, deploy_id):
         wait_until(lambda: self.deploy(deploy_id)["state"] != "running")
@@ -82,3 +86,15 @@ class Person:
 
     def states(self, set_id):
         return [each["state"] for each in self.post(f"/sets/{set_id}/drift")]
+
+    def adopt(self, set_id, target, **form):
+        base = self.get(f"/sets/{set_id}")["revision"]
+        return self.http.post(f"/fleet/{set_id}/{target}/adopt", data={"base": base} | form)
+
+    def files(self, set_id):
+        return self.get(f"/sets/{set_id}")["files"]
+
+    def events(self, prefix):
+        """The audit events whose action starts so, oldest first."""
+        events = self.http.get("/audit/export", params={"format": "json"}).json()
+        return [event for event in reversed(events) if event["action"].startswith(prefix)]

@@ -1,0 +1,125 @@
+"""The state machine of a deploy. It touches no database and no agent.
+
+Two things are stored: a deploy's `Phase`, and a `TargetState` for each of its targets. Every
+other status that people see is worked out from those, here.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import assert_never
+
+
+class DeployKind(StrEnum):
+    DEPLOY = "deploy"
+    ROLLBACK = "rollback"
+    ADOPTION = "adoption"  # writes nothing: it records that a revision was read from a target
+
+
+class Phase(StrEnum):
+    PLANNED = "planned"
+    RUNNING = "running"
+    ENDED = "ended"  # until it is resumed
+
+
+class TargetState(StrEnum):
+    WAITING = "waiting"
+    WRITING = "writing"
+    STORED = "stored"
+    STORED_WITH_DIFFERENCES = "stored_with_differences"
+    ACKNOWLEDGED = "acknowledged"  # a person accepted those differences
+    FAILED = "failed"
+    UNKNOWN = "unknown"  # a write may have landed
+    OUTDATED = "outdated"  # the target changed after the plan, so only a new plan can help
+
+    @property
+    def is_done(self) -> bool:
+        return self in (TargetState.STORED, TargetState.ACKNOWLEDGED)
+
+    @property
+    def successors(self) -> frozenset["TargetState"]:
+        match self:
+            case TargetState.STORED | TargetState.ACKNOWLEDGED | TargetState.OUTDATED:
+                return frozenset()
+            case TargetState.STORED_WITH_DIFFERENCES:
+                return _RESULTS_OF_A_RUN | {TargetState.ACKNOWLEDGED}
+            case (
+                TargetState.WAITING | TargetState.WRITING | TargetState.FAILED | TargetState.UNKNOWN
+            ):
+                return _RESULTS_OF_A_RUN
+            case _:
+                assert_never(self)
+
+
+_RESULTS_OF_A_RUN = frozenset(TargetState) - {TargetState.WAITING, TargetState.ACKNOWLEDGED}
+
+
+class DeployState(StrEnum):
+    PLANNED = "planned"
+    RUNNING = "running"
+    INTERRUPTED = "interrupted"
+    STOPPED = "stopped"
+    STORED = "stored"
+    ROLLED_BACK = "rolled_back"
+    ROLLBACK_INCOMPLETE = "rollback_incomplete"
+
+
+def deploy_state(
+    phase: Phase,
+    targets: Iterable[TargetState],
+    *,
+    holds_lease: bool,
+    rollback_started: bool,
+    changes_remain: bool,
+) -> DeployState:
+    if rollback_started:
+        return DeployState.ROLLBACK_INCOMPLETE if changes_remain else DeployState.ROLLED_BACK
+    match phase:
+        case Phase.PLANNED:
+            return DeployState.PLANNED
+        case Phase.RUNNING:
+            return DeployState.RUNNING if holds_lease else DeployState.INTERRUPTED
+        case Phase.ENDED:
+            is_done = all(state.is_done for state in targets)
+            return DeployState.STORED if is_done else DeployState.STOPPED
+        case _:
+            assert_never(phase)
+
+
+@dataclass(frozen=True)
+class HistoryEntry:
+    """What one deploy did on one target."""
+
+    deploy_id: str
+    kind: DeployKind
+    state: TargetState
+    wrote: bool
+    undoes_id: str | None
+
+
+def deploy_in_force(history: Iterable[HistoryEntry]) -> str | None:
+    """The deploy or adoption whose revision a target should be running. Oldest entry first."""
+    in_force: list[HistoryEntry] = []
+    for entry in history:
+        match entry.kind:
+            case DeployKind.ADOPTION:
+                in_force.append(entry)
+            case DeployKind.DEPLOY:
+                if entry.wrote or entry.state.is_done:
+                    in_force.append(entry)
+            case DeployKind.ROLLBACK:
+                if entry.state.is_done:
+                    in_force = _after_rollback(in_force, entry)
+            case _:
+                assert_never(entry.kind)
+    return in_force[-1].deploy_id if in_force else None
+
+
+def _after_rollback(in_force: Sequence[HistoryEntry], rollback: HistoryEntry) -> list[HistoryEntry]:
+    ids = [entry.deploy_id for entry in in_force]
+    if rollback.undoes_id not in ids:
+        return list(in_force)
+    undone = ids.index(rollback.undoes_id)
+    # A later push that wrote nothing only confirmed what has now been taken back.
+    later = [entry for entry in in_force[undone + 1 :] if entry.wrote or not rollback.wrote]
+    return [*in_force[:undone], *later]

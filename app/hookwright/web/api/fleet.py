@@ -1,0 +1,137 @@
+"""Targets, the order of their environments, drift, and the off switch."""
+
+from datetime import datetime
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from hookwright.deploy.records import Status
+from hookwright.deploy.switch import Switch
+from hookwright.rollouts import fleet, switches
+from hookwright.web.access import Admin, Author, Db, Deployer, Viewer
+from hookwright.web.agent_clients import AppAgentClients
+from hookwright.workspace import environments, hook_sets, targets
+
+router = APIRouter(tags=["Fleet"])
+
+
+class TargetResponse(BaseModel, from_attributes=True):
+    id: int
+    name: str
+    address: str
+    environment: str
+    protected: bool
+    checked_at: datetime | None
+    problem: str = Field(description="What the last check ran into, if anything.")
+    switches: list[Switch] = Field(description="The hooks that are switched off there.")
+    unaccepted_hooks: dict[str, str] = Field(
+        description="Unmanaged hooks that can weaken the guards, each with the reason."
+    )
+    accepted_hooks: list[str]
+
+
+class PlacementResponse(BaseModel):
+    target: TargetResponse
+    state: str = Field(description=f"One of: {', '.join(fleet.WORST_FIRST)}.")
+    revision: int
+
+
+class EnvironmentOrder(BaseModel, extra="forbid"):
+    order: list[str] = Field(max_length=200, description="The first is deployed first.")
+
+
+class HookAcceptance(BaseModel, extra="forbid"):
+    hook: str = Field(description="A key of the target's `unaccepted_hooks`.")
+    accepted: bool = True
+
+
+class SwitchRequest(BaseModel, extra="forbid"):
+    hook: str = Field(description="An agent-level hook's name, or AGENT/EVENT/NUMBER.")
+    targets: list[int]
+    reason: str = Field("", description="Needed to switch off, and on a protected target.")
+
+
+class SwitchedTarget(BaseModel):
+    target: TargetResponse
+    status: Status
+    message: str
+
+
+class SwitchResponse(BaseModel):
+    ok: bool = Field(description="Whether every target now reads back as asked.")
+    targets: list[SwitchedTarget]
+
+
+@router.get("/targets")
+def list_targets(_: Viewer, db: Db) -> list[TargetResponse]:
+    return [TargetResponse.model_validate(each) for each in targets.listed(db)]
+
+
+@router.post("/targets/{target_id}/accepted-hooks")
+def accept_unmanaged_hook(
+    user: Deployer, db: Db, target_id: int, given: HookAcceptance
+) -> TargetResponse:
+    """Lets an unmanaged hook that can weaken the guards stay, or takes that back."""
+    fleet.accept_hook(db, user, target_id, given.hook, given.accepted)
+    return TargetResponse.model_validate(targets.get(db, target_id))
+
+
+@router.get("/environments")
+def get_environment_order(_: Viewer, db: Db) -> EnvironmentOrder:
+    return EnvironmentOrder(order=environments.order(db))
+
+
+@router.put("/environments")
+def set_environment_order(admin: Admin, db: Db, given: EnvironmentOrder) -> EnvironmentOrder:
+    environments.set_order(db, admin, given.order)
+    return EnvironmentOrder(order=environments.order(db))
+
+
+@router.post("/sets/{set_id}/drift")
+def check_drift(_: Author, clients: AppAgentClients, set_id: str) -> list[PlacementResponse]:
+    """Reads every target that this hook set is deployed to."""
+    with clients.database.session() as db:
+        placed = fleet.placements(db, [hook_sets.get(db, set_id).id])
+        chosen = targets.chosen(db, [each.target_id for each in placed])
+    fleet.check(clients, chosen)
+    with clients.database.session() as db:
+        by_id = {target.id: target for target in targets.listed(db)}
+        return [
+            PlacementResponse(
+                target=TargetResponse.model_validate(by_id[each.target_id]),
+                state=each.state,
+                revision=each.deploy.revision,
+            )
+            for each in fleet.placements(db, [set_id])
+        ]
+
+
+@router.post("/switches/off")
+def switch_hook_off(
+    user: Deployer, clients: AppAgentClients, given: SwitchRequest
+) -> SwitchResponse:
+    """Takes the hook off at once, and changes nothing else. Later pushes keep it off."""
+    results = switches.switch(clients, user, given.hook, given.targets, given.reason, on=False)
+    return _switch_response(results)
+
+
+@router.post("/switches/on")
+def switch_hook_on(
+    user: Deployer, clients: AppAgentClients, given: SwitchRequest
+) -> SwitchResponse:
+    results = switches.switch(clients, user, given.hook, given.targets, given.reason, on=True)
+    return _switch_response(results)
+
+
+def _switch_response(results: list[switches.SwitchResult]) -> SwitchResponse:
+    return SwitchResponse(
+        ok=all(each.delivery.is_good for each in results),
+        targets=[
+            SwitchedTarget(
+                target=TargetResponse.model_validate(each.target),
+                status=each.delivery.status,
+                message=each.delivery.message,
+            )
+            for each in results
+        ],
+    )

@@ -1,0 +1,125 @@
+import json
+
+import pytest
+
+from tests.databases import on_both_databases
+from tests.deploy.bodies import agent, command, hook, prompt
+from tests.rollouts.api_user import files, hotfix, live
+
+
+def test_the_plan_that_was_shown_is_what_goes(me, emulator, dev):
+    set_id = me.create(files(command(timeout=7)))
+    deploy = me.plan(set_id, dev)
+    me.save(set_id, files(command(timeout=9)))
+    assert me.start(deploy) == ("stored", ["stored"])
+    assert (live(emulator, "dev")["timeout"], me.states(set_id)) == (7, ["behind"])
+    assert ">dev<" in me.http.get("/library").text
+
+
+def test_an_old_revision_is_pushed_as_it_was(me, emulator, dev):
+    set_id = me.create(files(command(timeout=7)))
+    me.save(set_id, files(command(timeout=9)))
+    me.push(set_id, dev, revision=1)
+    assert live(emulator, "dev")["timeout"] == 7
+
+
+@on_both_databases
+def test_a_bad_wave_stops_a_deploy_until_it_is_resumed(me, emulator, prod, dev):
+    set_id = me.create(files())
+    deploy = me.plan(set_id, prod, dev)
+    emulator.agent("dev").quirks = {"500"}
+    assert me.start(deploy) == ("stopped", ["failed", "waiting"])
+    assert (me.states(set_id), live(emulator, "prod")) == ([], None)
+    emulator.agent("dev").quirks = set()
+    assert me.start(deploy) == ("stored", ["stored", "stored"])
+    actions = [event["action"] for event in me.events("deploy.")]
+    assert actions == ["deploy.started", "deploy.finished", "deploy.resumed", "deploy.finished"]
+
+
+def test_a_dropped_setting_holds_the_next_wave_until_it_is_acknowledged(me, emulator, dev, prod):
+    set_id = me.create(files(command(failMode="block")))
+    emulator.agent("dev").quirks = {"dropped-fields"}
+    deploy = me.plan(set_id, dev, prod)
+    assert me.start(deploy) == ("stopped", ["stored_with_differences", "waiting"])
+    assert me.states(set_id) == ["drifted"]
+    me.post(f"/deploys/{deploy}/targets/{dev}/acknowledge")
+    assert me.start(deploy) == ("stored", ["stored_with_differences", "stored"])
+    assert me.states(set_id) == ["in_sync", "in_sync"]
+
+
+def test_an_acknowledgement_holds_for_its_own_target_only(me, emulator, dev, prod):
+    set_id = me.create(files(command(failMode="block")))
+    emulator.agent("dev").quirks = emulator.agent("prod").quirks = {"dropped-fields"}
+    me.start(first := me.plan(set_id, dev))
+    me.post(f"/deploys/{first}/targets/{dev}/acknowledge")
+    assert me.start(me.plan(set_id, dev, prod)) == (
+        "stopped",
+        ["stored", "stored_with_differences"],
+    )
+
+
+def test_a_target_that_changed_after_the_plan_asks_for_a_new_plan(me, emulator, dev):
+    deploy = me.plan(me.create(files()), dev, prune=True)
+    emulator.agent("dev").write("GlobalHook", "gate", hook())
+    assert me.start(deploy) == ("stopped", ["failed"])
+    assert me.deploy(deploy)["needs_new_plan"]
+    assert "Plan again" in me.refused(f"/deploys/{deploy}/start")
+    page = me.http.get(f"/deploys/{deploy}").text
+    assert ">Resume<" not in page
+    assert f"deploy?target={dev}&amp;revision=1&amp;prune=True" in page
+
+
+def test_a_hotfix_is_overwritten_only_with_its_own_tick(me, emulator, dev):
+    me.push(set_id := me.create(files()), dev)
+    hotfix(emulator, "dev", timeout=99)
+    for options in ({}, {"prune": True}):
+        me.refused(f"/deploys/{me.plan(set_id, dev, **options)}/start")
+    assert live(emulator, "dev")["timeout"] == 99
+    me.push(set_id, dev, force=True)
+    assert live(emulator, "dev")["timeout"] == 30
+
+
+def test_someone_elses_stop_hook_is_not_replaced_unasked(me, emulator, dev):
+    emulator.agent("dev").write("ExtendedAgent", "triage", agent(hooks={"Stop": [prompt()]}))
+    set_id = me.create({"triage.json": json.dumps(agent(hooks={"Stop": [command()]}))})
+    assert me.deploy(me.plan(set_id, dev))["targets"][0]["plan"]["needs_force"]
+
+
+@pytest.mark.parametrize("quirks", [set(), {"dropped-tags"}])
+def test_a_hook_that_left_its_set_is_deleted_behind_the_tick(me, emulator, dev, quirks):
+    emulator.agent("dev").quirks = quirks
+    me.push(me.create({"other.json": json.dumps(hook("other"))}, "Other"), dev)
+    me.push(set_id := me.create(files() | {"old.json": json.dumps(hook("old"))}), dev)
+    me.save(set_id, files())
+    assert me.states(set_id) == ["behind"]
+    me.refused(f"/deploys/{me.plan(set_id, dev)}/start")
+    me.push(set_id, dev, prune=True)
+    assert sorted(emulator.agent("dev").documents["GlobalHook"]) == ["gate", "other"]
+    assert me.states(set_id) == ["in_sync"]
+
+
+def test_a_plan_shows_lint_warnings_and_a_shared_change_once(me, dev, prod):
+    before_tool = hook(definition=prompt(matcher="*"), eventType="PreToolUse")
+    set_id = me.create({"gate.json": json.dumps(before_tool)})
+    page = me.http.post(f"/sets/{set_id}/deploy", data={"target": [dev, prod]}).text
+    assert page.count("[prompt-before-tool]") == 1
+    assert page.count('class="panel"') == 1 and "dev, prod" in page
+
+
+def test_a_plan_is_not_confirmed_for_other_ticks_than_its_own(me, emulator, dev, prod):
+    deploy = me.plan(set_id := me.create(files()), dev, prod)
+    form = {"deploy": deploy, "revision": 1, "target": [dev]}
+    assert me.http.post(f"/sets/{set_id}/deploy/confirm", data=form).status_code == 409
+    assert me.deploy(deploy)["state"] == "planned"
+
+
+def test_a_plan_names_another_set_that_manages_the_same_hook(me, dev):
+    me.push(me.create(files()), dev)
+    rival = me.deploy(me.plan(me.create(files(), "Rival"), dev))
+    assert "“Gate” also manages gate" in rival["targets"][0]["plan"]["notes"][-1]
+
+
+def test_pushes_are_found_in_the_audit_log_by_target(me, emulator, dev):
+    me.push(me.create(files()), me.add_target(emulator, "prod", name="west"))
+    found = me.http.get("/audit/export", params={"format": "json", "q": "west"}).json()
+    assert {"deploy.started", "deploy.finished"} <= {event["action"] for event in found}
