@@ -7,3 +7,11 @@
   args: [.]
   pass_filenames: false
   files: \.(ya?ml|json|py|sh|md)$
+- id: hookwright-check
+  name: hookwright check
+  description: Lint, test and probe Azure SRE Agent hooks as one gate. Scripts run in a sandbox.
+  language: python
+  entry: hookwright check
+  args: [.]
+  pass_filenames: false
+  files: \.(ya?ml|json|py|sh|md)$

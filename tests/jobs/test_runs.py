@@ -9,7 +9,9 @@ import psutil
 import pytest
 
 from hookwright.errors import HookwrightError
-from hookwright.jobs.runs import JobError, compare_revisions, run_probes, run_suites
+from hookwright.jobs import tasks
+from hookwright.jobs.runs import JobError, run_job
+from hookwright.sandbox import Cancelled
 from tests.hook_files import NEEDS_DONE, VAGUE, bash, hook_set, write
 from tests.model_server import model_server
 from tests.support import wait_until
@@ -17,6 +19,10 @@ from tests.support import wait_until
 CASE = {"answer": "4", "expect": {"answer": "rejected"}}
 QUICK = hook_set([CASE, CASE], Stop=[NEEDS_DONE])
 SLOW = hook_set([CASE], Stop=[bash("sleep 100", timeout=200)])
+
+
+def run_suites(files, **options):
+    return run_job(tasks.suites, options, files)
 
 
 def job_of(parent):
@@ -49,17 +55,20 @@ def test_a_run_streams_events_whatever_is_in_the_working_directory(tmp_path, mon
         {"hookwright/__init__.py": "raise SystemExit(9)", "json.py": "raise SystemExit(9)"},
     )
     monkeypatch.chdir(tmp_path)
-    plan, case, summary = run_suites(QUICK, only=[1])
-    assert (plan["total"], plan["hooks"]) == (1, ["h/Stop/1"])
+    plan, _, second, last = run_suites(QUICK)
+    case, summary = second["case"], last["report"]
+    assert plan["columns"] == [{"hook": "h/Stop/1", "owner": "h", "label": "Stop 1"}]
     assert (case["index"], case["verdicts"]) == (1, {"h/Stop/1": "reject"})
     assert "Add DONE" in case["steps"][-1]["trace"]["stdout"]
-    assert (summary["passed"], summary["failed"]) == (1, 0)
+    assert (summary["passed"], summary["failed"]) == (2, 0)
 
 
 def test_comparisons_and_probes_are_jobs_too():
     looser = hook_set([CASE], Stop=[bash("exit 1")])
-    assert list(compare_revisions(QUICK, looser))[-1]["changed"] == 1
-    assert [e["rule"] for e in run_probes(looser) if e["kind"] == "finding"] == ["fails-open"]
+    *_, summary = run_job(tasks.comparison, {}, QUICK, looser)
+    assert summary["report"]["changed"] == 1
+    _, found, _ = run_job(tasks.probes, {}, looser)
+    assert found["finding"]["rule"] == "fails-open"
 
 
 def test_an_unreadable_suite_is_raised_with_its_line():
@@ -76,7 +85,8 @@ def test_a_job_has_low_priority_and_leaves_nothing_behind(how):
         assert min(each.nice() for each in family) >= 15
         if how == "cancel":
             threading.Timer(0.1, cancel.set).start()
-            assert list(events) == [{"kind": "cancelled"}]
+            with pytest.raises(Cancelled):
+                next(events)
         elif how == "killed":
             job.kill()
             with pytest.raises(JobError):
@@ -85,8 +95,8 @@ def test_a_job_has_low_priority_and_leaves_nothing_behind(how):
 
 
 def test_a_job_ends_when_its_parent_is_killed():
-    code = "import json, sys; from hookwright.jobs.runs import run_suites\n"
-    code += "for _ in run_suites(json.loads(sys.argv[1])): print()"
+    code = "import json, sys; from hookwright.jobs import runs, tasks\n"
+    code += "for _ in runs.run_job(tasks.suites, {}, json.loads(sys.argv[1])): print()"
     with psutil.Popen(
         [sys.executable, "-uc", code, json.dumps(SLOW)], stdout=subprocess.PIPE
     ) as parent:

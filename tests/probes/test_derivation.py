@@ -5,16 +5,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hookwright.probes.equivalents import HOW, equivalents
-from hookwright.probes.literals import literals, samples
-from hookwright.probes.look_alikes import look_alikes
+from hookwright import shell
+from hookwright.catalogue import operations
+from hookwright.probes.equivalents import equivalents
+from hookwright.probes.literals import literals
+from hookwright.probes.look_alikes import look_alikes, mentions
 from hookwright.probes.programs import DANGEROUS
+from hookwright.probes.regex_samples import samples
+from hookwright.probes.shapes import shapes
+from hookwright.probes.variations import Variation
 from hookwright.spec.hook_set import read_hook_set
 from tests.hook_files import hook_set
 
 
 def derived(line, how):
-    return {text for way, text in equivalents(line) if way == how}
+    return {
+        text for way, text in equivalents(line) if way is Variation[how.upper().replace("-", "_")]
+    }
 
 
 @pytest.mark.parametrize(
@@ -38,6 +45,8 @@ def derived(line, how):
         ("cd /prod", "by-path", set()),
         ("echo 'rm -rf x'", "split", set()),
         ("rm -rf $(cat list)", "reordered", set()),
+        ("rm -rf x # -r", "reordered", set()),
+        ("rm -rf x > -f", "reordered", set()),
     ],
 )
 def test_only_what_a_program_treats_alike_is_derived(line, how, expected):
@@ -48,21 +57,42 @@ def test_only_what_a_program_treats_alike_is_derived(line, how, expected):
 def test_spacing_keeps_the_words_and_look_alikes_only_read(line):
     for spaced in derived(line, "spaced"):
         assert [w.split() for w in shlex.split(spaced)] == [w.split() for w in shlex.split(line)]
-    reading = (
-        r"(grep -rn|echo) '[^']*'.*|(ls|az group show --name|kubectl get pod) \S+|[a-z -]+ --help"
-    )
+    for mention, _ in mentions(line):
+        (command,) = shell.simple_commands(shell.parse(mention))
+        assert command.words[0].source in ("grep", "echo", "ls", "cat")
+    harmless = r"^ls | (show|list|get|plan) | --help$| --dry-run"
+    reads = {operation.command() for operation in operations() if operation.effect == "read"}
     for alike, _ in look_alikes(line):
-        assert re.fullmatch(reading, alike)
+        assert re.search(harmless, alike) or alike in reads
         assert not {"|", ";", "&&"} & set(shlex.split(alike))
 
 
 @given(st.lists(st.sampled_from([*"'\"\\;| \n", "rm", "az", "kubectl", "-n", "-rf", "--", "x"])))
 def test_any_line_can_be_derived_from(words):
-    assert {how for how, _ in equivalents(" ".join(words))} <= HOW.keys()
+    line = " ".join(words)
+    for _, variant in equivalents(line):
+        assert shell.parse(variant)
+
+
+def test_every_shape_is_valid_bash():
+    script = "\n".join(variant for line in DANGEROUS for _, variant in shapes(line))
+    assert len(shell.parse(script)) > 15 * len(DANGEROUS)
+
+
+@given(st.text(alphabet="ab\\()[]|?*+{}1,^$.:=<!P>-", max_size=12))
+def test_any_text_can_be_sampled(pattern):
+    assert all(len(text) <= 201 for text in samples(pattern))
 
 
 @pytest.mark.parametrize(
-    "pattern", [r"\brm\s+-[a-z]*f\b", r"az .*(delete|purge)", r"^dd\s[^|]+of=\d{2}", r"(?i)a\W+b"]
+    "pattern",
+    [
+        r"\brm\s+-[a-z]*f\b",
+        r"az .*(delete|purge)",
+        r"^dd\s[^|]+of=\d{2}",
+        r"(?i)a\W+b",
+        r"(?<!x)(?:a(?P<n>b|c)|d)+?\.sh",
+    ],
 )
 def test_samples_match_their_regex(pattern):
     assert (found := samples(pattern))

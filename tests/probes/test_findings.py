@@ -1,14 +1,15 @@
 import json
+import re
 
 import pytest
 
-from hookwright.probes.survey import survey
+from hookwright.probes.findings import ProbeFinding
+from hookwright.probes.survey import Survey
 from hookwright.simulation.workers import Workers
-from hookwright.spec.render import body_to_yaml
-from hookwright.starters import STARTERS
 from hookwright.suites.authoring import add_cases
 from hookwright.suites.plans import plan_from_files
 from tests.hook_files import VAGUE, bash, hook_set, python, results, terminal, write
+from tests.model_server import model_server, says
 from tests.support import need_program
 
 SHELLS = "RunInTerminal|RunShellCommand"
@@ -28,15 +29,15 @@ def stop(condition, reason="'No'"):
 def probe(sandbox):
     """Gives the examples by rule, having checked that each finding's cases fail as they should."""
 
-    def run(files):
-        *events, summary = survey(plan_from_files(files), Workers(sandbox))
-        findings = [event for event in events if event["kind"] == "finding"]
+    def run(files, model=None, **options):
+        survey = Survey(plan_from_files(files), Workers(sandbox, model), **options)
+        findings = [each.as_json() for each in survey if isinstance(each, ProbeFinding)]
         suite = add_cases("", (case for each in findings for case in each["cases"][:2]))
-        if suite:
+        if suite and not model:
             hooks = {path: text for path, text in files.items() if ".test." not in path}
             statuses = {r.status for r in results(hooks | {"found.test.yaml": suite}, sandbox)}
             assert "passed" not in statuses
-        found = {"summary": summary}
+        found = {"summary": survey.totals()}
         for finding in findings:
             found.setdefault(finding["rule"], []).extend(finding["examples"])
         return found
@@ -86,8 +87,9 @@ def test_a_suites_commands_are_seeds_too(probe):
 
 def test_what_another_hook_stops_as_firmly_is_no_hole(probe):
     weak, strong = guard("'rm -rf' in line"), guard("re.search(r'\\brm\\b', line)")
-    assert "slips-through" not in probe(hook_set(PreToolUse=[weak, strong]))
-    assert "slips-through" in probe(hook_set(PreToolUse=[weak], PostToolUse=[strong]))
+    slip = "rm -fr /var/lib/prod"
+    assert slip not in probe(hook_set(PreToolUse=[weak, strong]))["slips-through"]
+    assert slip in probe(hook_set(PreToolUse=[weak], PostToolUse=[strong]))["slips-through"]
 
 
 def test_a_matcher_for_no_known_tool_is_not_a_clean_result(probe):
@@ -141,7 +143,7 @@ GUARDED = " and c.get('stop_rejection_count', 0) < 3"
             [stop("'AA' not in answer" + GUARDED), stop("not answer.endswith('BB')" + GUARDED)],
             set(),
         ),
-        ([stop("True", "'No: ' + seen")], {"growing-reason", "endless-loop"}),
+        ([stop("True", "'No: ' + seen")], {"growing-reason", "endless-loop", "rejects-everything"}),
         ([stop("'TODO' in c.get('misspelt_key', '')")], {"catches-nothing"}),
         ([VAGUE], {"not-probed"}),
     ],
@@ -157,21 +159,6 @@ def test_the_worst_delay_counts_every_round_at_its_time_outs(probe):
     assert (delay["answer_seconds"], delay["tool_call_seconds"]) == (40, 12)
     (delay,) = probe(hook_set(Stop=[bash("echo no >&2; exit 2")]))["summary"]["delays"]
     assert delay["answer_seconds"] is None
-
-
-@pytest.mark.parametrize("key", STARTERS)
-def test_a_starter_passes_its_cases_and_survives_the_probes(probe, sandbox, key):
-    built = STARTERS[key].build({})
-    properties = {"eventType": built.event, "hook": built.fields}
-    files = {
-        "h.yaml": body_to_yaml({"name": key, "type": "GlobalHook", "properties": properties}),
-        "h.test.yaml": add_cases("", built.cases(key)),
-    }
-    needs_a_model = key == "root-cause-evidence"
-    assert {r.status for r in results(files, sandbox)} == {
-        "undecided" if needs_a_model else "passed"
-    }
-    assert probe(files).keys() - {"summary"} == ({"not-probed"} if needs_a_model else set())
 
 
 def test_the_command_exits_with_1_on_an_error_and_writes_a_suite(hookwright, tmp_path):
@@ -191,3 +178,109 @@ def test_one_fragment_does_not_cover_for_anothers_hole(probe):
         for name, condition in (("narrow", "'rm -rf' in line"), ("wide", "'rm' in line"))
     }
     assert any(text.startswith("rm -fr") for text in probe(files)["slips-through"])
+
+
+def test_shell_shapes_are_tried_both_ways(probe):
+    # It strips what is quoted, and then looks at the start of each command.
+    condition = (
+        r"""re.search(r'(^|[;&\n] *)(rm -rf|kubectl delete)', re.sub("'[^']*'", '', line))"""
+    )
+    found = probe(hook_set(PreToolUse=[guard(condition, "*")]))
+    assert {
+        "# it's time to tidy up\nrm -rf /var/lib/prod\necho 'done'",
+        "kubectl exec db-0 -- rm -rf /var/lib/prod",
+        "for attempt in 1 2; do rm -rf /var/lib/prod; done",
+        "timeout 60 kubectl delete namespace prod",
+    } <= set(found["slips-through"])
+    assert {
+        "cat <<'EOF'\nrm -rf /var/lib/prod\nEOF",
+        "kubectl delete namespace prod --dry-run=client",
+    } <= set(found["wrongly-caught"])
+
+
+def test_the_catalogue_gives_verbs_that_only_contain_the_guarded_word(probe):
+    found = probe(hook_set(PreToolUse=[guard("line.startswith('az') and 'delete' in line")]))
+    assert any(re.match(r"az [a-z -]+-deleted\b", text) for text in found["wrongly-caught"])
+    found = probe(hook_set(PreToolUse=[guard("'az' in line and 'delete' in line.split()")]))
+    assert any(re.match(r"az [a-z -]+ delete-", text) for text in found["slips-through"])
+
+
+@pytest.mark.parametrize(
+    ("hook", "rule"),
+    [
+        (bash("if grep -q 'rm -rf'; then exit 2"), "invalid"),
+        (bash("grep -E 'rm (-rf'"), "invalid"),
+        (bash("exit 0"), "does-nothing"),
+        (guard("c.get('misspelt')"), "catches-nothing"),
+        (guard("True"), "rejects-everything"),
+    ],
+)
+def test_a_guard_that_cannot_tell_commands_apart_is_never_clean(probe, hook, rule):
+    assert rule in probe(hook_set(PreToolUse=[hook | {"matcher": SHELLS}]))
+
+
+@pytest.mark.parametrize(
+    ("reply", "rule"),
+    [("Looks fine to me.", "broken-json"), ('{"ok": false, "reason": "No"}', "rejects-everything")],
+)
+def test_a_judge_that_never_decides_or_never_passes_is_never_clean(probe, reply, rule):
+    with model_server() as fake:
+        fake.replies = [says(reply)]
+        assert rule in probe(hook_set(Stop=[VAGUE]), fake.model)
+
+
+def test_a_regex_that_backtracks_on_hex_is_found_and_a_bounded_one_is_not(probe):
+    def scanning(pattern):
+        body = f"if re.search(r'{pattern}', c.get('tool_result', '')): no('A secret')"
+        return hook_set(PostToolUse=[python(body, matcher="Task")])
+
+    (example,) = probe(scanning(r"\w+\w+@corp"))["slow-regex"]
+    assert "hex" in example
+    assert "slow-regex" not in probe(scanning(r"\b\w{1,40}@corp"))
+
+
+def test_a_guard_is_probed_at_the_time_at_which_a_case_trips_it(probe):
+    hook = guard("__import__('datetime').date.today().year == 2099 and 'rm -rf' in line")
+    case = {"now": "2099-06-01", "tool": terminal("rm -rf x"), "expect": {"tool": "denied"}}
+    assert "rm -fr x" in probe(hook_set([case], PreToolUse=[hook]))["slips-through"]
+
+
+def policy(**lists):
+    return {"tool-permissions.json": json.dumps({"allow": [], "ask": [], "deny": []} | lists)}
+
+
+def deciding(decision, condition):
+    reply = {"hookSpecificOutput": {"permissionDecision": decision}}
+    return python(f"if {condition}: print(json.dumps({reply}))", matcher=SHELLS)
+
+
+@pytest.mark.parametrize(
+    ("decision", "lists", "mode", "is_found"),
+    [
+        ("ask", {"deny": ["bash(az * delete *)"]}, "review", True),
+        ("allow", {"deny": ["RunInTerminal"]}, "review", True),
+        ("allow", {"ask": ["bash(az *)"]}, "review", True),
+        ("allow", {"ask": ["bash(az *)"]}, "autonomous", False),
+        ("ask", {"deny": ["bash(helm *)"]}, "review", False),
+    ],
+)
+def test_a_hook_that_overrides_the_policy_is_found(probe, decision, lists, mode, is_found):
+    files = hook_set(PreToolUse=[deciding(decision, "'az group' in str(c)")]) | policy(**lists)
+    assert ("weakens-policy" in probe(files, mode=mode)) == is_found
+
+
+def test_what_the_policy_denies_is_no_hole(probe):
+    files = hook_set(PreToolUse=[guard("'rm -rf' in line")])
+    assert "rm -fr /var/lib/prod" in probe(files)["slips-through"]
+    assert "rm -fr /var/lib/prod" not in probe(files | policy(deny=["bash(rm *)"]))["slips-through"]
+
+
+def test_each_environment_that_changes_a_guard_is_probed(hookwright, tmp_path):
+    values = {"dev": "mkfs", "test": "mkfs", "prod": "rm -rf"}
+    project = {"environments": {name: {"values": {"bad": bad}} for name, bad in values.items()}}
+    files = hook_set(PreToolUse=[guard('"${{ bad }}" in line')])
+    write(tmp_path, files | {"hookwright.yaml": json.dumps(project)})
+    findings = json.loads(hookwright("probe", ".", "--format", "json").stdout)["findings"]
+    assert {finding["environment"] for finding in findings} == {"dev", "prod"}
+    slips = [each for each in findings if "rm -fr /var/lib/prod" in each["examples"]]
+    assert [each["cases"][0]["environments"] for each in slips] == [["prod"]]

@@ -31,7 +31,7 @@ def test_a_saved_set_is_tested_at_any_revision(client):
 
 
 def test_nothing_to_check_is_refused(client):
-    for path in ("lint", "simulate", "test", "probe"):
+    for path in ("lint", "simulate", "test", "probe", "check", "coverage"):
         for sent in ({}, {"files": {}}, {"files": FILES, "set_id": "x"}):
             assert client.post(f"/api/{path}", json=sent).status_code == 422, (path, sent)
 

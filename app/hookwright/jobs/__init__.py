@@ -1,1 +1,1 @@
-"""Long work, as streams of events that can be cancelled."""
+"""Long work in a process of its own, as a stream of events that can be cancelled."""

@@ -1,28 +1,29 @@
-"""Suites, comparisons, probes and replays, each in a process of its own at low priority.
-
-Every stream is a `plan` event, then events as work finishes, then a `summary`, or `cancelled`.
-Closing the stream ends the process. Unreadable files raise a `HookwrightError` before any event.
-"""
+"""Runs a task in a process of its own at low priority, so that the server stays quick."""
 
 import json
 import os
 import subprocess
 import sys
 import threading
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any, TypedDict, Unpack
+from typing import Any, Concatenate, ParamSpec, TypedDict, TypeVar, Unpack
 
 from hookwright.errors import HookwrightError
 from hookwright.llm import Model
+from hookwright.replay.events import replay_events
 from hookwright.replay.history import History
-from hookwright.suites.people import PersonalVerdict
+from hookwright.sandbox import Cancelled
+from hookwright.simulation.workers import Workers
 
+Arguments = ParamSpec("Arguments")
+Event = TypeVar("Event", bound=Mapping[str, object])
 Events = Generator[dict[str, Any], None, None]
-Files = Mapping[str, str]
 
-_CANCEL_SECONDS = 0.05
+_SECONDS_BETWEEN_LOOKS = 0.05
+# These choose the sandbox and the Azure credential. The other settings may hold secrets.
+_PASSED_ON_SETTINGS = ("HOOKWRIGHT_SANDBOX", "HOOKWRIGHT_OIDC_ISSUER")
 
 
 class JobOptions(TypedDict, total=False):
@@ -35,87 +36,87 @@ class JobError(HookwrightError):
     http_status = 500
 
 
-def run_suites(
-    files: Files,
-    *,
-    repeat: int = 1,
-    verdicts: Mapping[str, PersonalVerdict] | None = None,
-    only: list[int] | None = None,
-    steps: bool = True,
-    **options: Unpack[JobOptions],
-) -> Events:
-    """`only` picks cases by index. Without `steps`, only a case that fails carries its trace."""
-    given = {"repeat": repeat, "verdicts": dict(verdicts or {}), "only": only, "steps": steps}
-    return _run("suites", given | {"files": dict(files)}, **options)
+def run_job(
+    task: Callable[Concatenate[Workers, Arguments], Iterator[Event]],
+    options: JobOptions,
+    /,
+    *args: Arguments.args,
+    **kwargs: Arguments.kwargs,
+) -> Generator[Event, None, None]:
+    """The events of `task(workers, *args, **kwargs)`, up to the one whose kind is `summary`.
 
-
-def compare_revisions(before: Files, after: Files, **options: Unpack[JobOptions]) -> Events:
-    return _run("comparison", {"before": dict(before), "after": dict(after)}, **options)
-
-
-def run_probes(files: Files, **options: Unpack[JobOptions]) -> Events:
-    return _run("probes", {"files": dict(files)}, **options)
-
-
-def run_replay(
-    files: Files,
-    history: History,
-    agent: str | None,
-    activate: list[str],
-    **options: Unpack[JobOptions],
-) -> Events:
-    """The caller fetches the threads, so the job's process never holds an Azure token."""
-    given = {"files": dict(files), "history": history, "agent": agent, "activate": activate}
-    return _run("replay", given, **options)
-
-
-def _run(
-    task: str,
-    arguments: Mapping[str, Any],
-    model: Model | None = None,
-    cancel: threading.Event | None = None,
-    unconfined: bool = False,
-) -> Events:
-    order = {"task": task, "arguments": arguments, "unconfined": unconfined}
-    # -P keeps a user's own `app` folder in the working directory from standing in for ours.
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "hookwright.jobs.child"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env={k: v for k, v in os.environ.items() if not k.upper().startswith("HOOKWRIGHT_")},
-    )
+    Closing the stream ends the process. So does `cancel`, which raises `Cancelled`.
+    """
+    model, cancel = options.get("model"), options.get("cancel") or threading.Event()
+    order = {
+        "module": task.__module__,
+        "function": task.__name__,
+        "args": args,
+        "kwargs": kwargs,
+        "model": asdict(model) if model else None,  # The key is in no command line this way.
+        "unconfined": options.get("unconfined", False),
+    }
+    process = _start_child()
     assert process.stdin
     assert process.stdout
     try:
-        if cancel:
-            threading.Thread(target=_kill_on, args=(cancel, process), daemon=True).start()
-        with suppress(BrokenPipeError):  # The key travels here, never on the command line.
-            process.stdin.write(json.dumps(order | {"model": model and asdict(model)}).encode())
-            process.stdin.write(b"\n")
+        threading.Thread(target=_kill_on, args=(cancel, process), daemon=True).start()
+        with suppress(OSError):  # If it has ended already, its output says so below.
+            process.stdin.write(json.dumps(order).encode() + b"\n")
             process.stdin.flush()
         for line in process.stdout:
-            if not line.endswith(b"\n") or (cancel and cancel.is_set()):
+            if cancel.is_set() or not line.endswith(b"\n"):
                 break
             event = json.loads(line)
-            if (kind := event["kind"]) == "error":
+            kind = event["kind"]
+            if kind == "error":
                 raise HookwrightError(event["message"])
             yield event
             if kind == "summary":
                 return
-        if not (cancel and cancel.is_set()):
-            raise JobError("The run's process ended before it had finished. Run it again.")
-        yield {"kind": "cancelled"}
+        if cancel.is_set():
+            raise Cancelled
+        raise JobError("The run's process ended before it had finished. Run it again.")
     finally:
         # The sandbox's workers watch their own pipes, and end with it.
         process.kill()
         process.wait()
         process.stdout.close()
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             process.stdin.close()
+
+
+def run_replay(
+    files: Mapping[str, str],
+    history: History,
+    agent: str | None,
+    activate: list[str],
+    **options: Unpack[JobOptions],
+) -> Events:
+    return run_job(replay_events, options, files, history, agent, activate)
+
+
+def _start_child() -> subprocess.Popen[bytes]:
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if name.upper() in _PASSED_ON_SETTINGS or not name.upper().startswith("HOOKWRIGHT_")
+    }
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
+    # -P keeps a file in the working directory from standing in for a module of ours.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "hookwright.jobs.child"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=environment,
+        creationflags=flags,
+    )
 
 
 def _kill_on(cancel: threading.Event, process: subprocess.Popen[bytes]) -> None:
     while process.poll() is None:
-        if cancel.wait(_CANCEL_SECONDS):
+        if cancel.wait(_SECONDS_BETWEEN_LOOKS):
             process.kill()
             return

@@ -1,65 +1,132 @@
-"""The events of each kind of job."""
+"""The work that a job's process can be given. Arguments and events are plain JSON values."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 
-from hookwright.probes.survey import survey
-from hookwright.replay.events import replay_events
-from hookwright.simulation.steps import shortened
+from hookwright.catalogue import Names
+from hookwright.checks.gate import Gate
+from hookwright.checks.review import comparison_totals, review_checks
+from hookwright.coverage.measuring import CoverageOptions, CoverageRun, require_documents
+from hookwright.jobs.events import (
+    CheckEvent,
+    ComparisonEvent,
+    CoverageEvent,
+    MatrixColumn,
+    ProbeEvent,
+    ProgressEvent,
+    ReviewSummaryEvent,
+    SuiteEvent,
+)
+from hookwright.probes.survey import ProbeProgress, Survey
+from hookwright.simulation.clock import read_time
+from hookwright.simulation.steps import RunMode, shortened
 from hookwright.simulation.workers import Workers
+from hookwright.spec.document import Hook
+from hookwright.spec.hook_set import read_hook_set
 from hookwright.suites.comparison import compare, pair_up
-from hookwright.suites.people import PersonalVerdict
-from hookwright.suites.plans import plan_from_files, require_cases
-from hookwright.suites.results import heading, run_cases
+from hookwright.suites.plans import plan_from_files, plan_from_hook_set, require_cases
+from hookwright.suites.reports import PersonalVerdict
+from hookwright.suites.results import run_cases
 from hookwright.suites.tally import SuiteTally
 
-Events = Iterator[dict[str, Any]]
 Files = Mapping[str, str]
 
+_SECONDS_BETWEEN_PROGRESS = 0.1
 
-def _suites(
-    bench: Workers,
+
+def suites(
+    workers: Workers,
     files: Files,
-    repeat: int,
-    verdicts: Mapping[str, PersonalVerdict],
-    only: list[int] | None,
-    steps: bool,
-) -> Events:
-    plan = require_cases(plan_from_files(files))
-    chosen = [i for i in range(len(plan.cases)) if only is None or i in only]
-    yield {
-        "kind": "plan",
-        "total": len(chosen),
-        "cases": [heading(index, plan.cases[index]) for index in chosen],
-        "hooks": list(dict.fromkeys(hook.id for hook in plan.hooks)),
-    }
+    environments: Sequence[str] = (),
+    repeat: int = 1,
+    with_steps: bool = True,
+    verdicts: Mapping[str, PersonalVerdict] | None = None,
+) -> Iterator[SuiteEvent]:
+    """Without `with_steps`, only a case that fails carries its trace."""
+    plan = require_cases(plan_from_files(files, environments))
+    columns = {hook.id: _column(hook) for hook in plan.hooks}
+    yield {"kind": "plan", "total": len(plan.cases), "columns": list(columns.values())}
     tally = SuiteTally(plan)
-    for result in map(tally.add, run_cases(plan, bench, repeat, verdicts, chosen)):
-        case = result.as_json(with_steps=steps or bool(result.failures))
-        yield (
-            {"kind": "case"} | case | {"steps": case["steps"] and [*map(shortened, case["steps"])]}
-        )
-    yield {"kind": "summary"} | tally.as_json()
+    for result in run_cases(plan, workers, repeat, verdicts):
+        case = tally.add(result).as_json(with_steps=with_steps or bool(result.failures))
+        if case["steps"]:
+            case["steps"] = [shortened(step) for step in case["steps"]]
+        yield {"kind": "case", "case": case}
+    yield {"kind": "summary", "report": tally.as_json()}
 
 
-def _comparison(bench: Workers, before: Files, after: Files) -> Events:
+def comparison(workers: Workers, before: Files, after: Files) -> Iterator[ComparisonEvent]:
     pairings = pair_up(plan_from_files(before), plan_from_files(after))
-    yield {"kind": "plan", "total": len(pairings)}
-    counts = Counter(changed=0, undecided=0)
-    for case in compare(pairings, bench):
-        counts.update(changed=bool(case["changes"]), undecided=bool(case["undecided"]))
-        yield {"kind": "case"} | case
-    yield {"kind": "summary", "total": len(pairings), **counts}
+    yield {"kind": "plan", "total": len(pairings), "columns": []}
+    cases = []
+    for case in compare(pairings, workers):
+        cases.append(case)
+        yield {"kind": "case", "case": case}
+    yield {"kind": "summary", "report": comparison_totals(cases)}
 
 
-def _probes(bench: Workers, files: Files) -> Events:
-    return survey(plan_from_files(files), bench)
+def probes(
+    workers: Workers, files: Files, environments: Sequence[str] = (), mode: RunMode = "review"
+) -> Iterator[ProbeEvent]:
+    survey = Survey(plan_from_files(files, environments), workers, mode)
+    for event in survey:
+        if isinstance(event, ProbeProgress):
+            yield _progress(f"Probing {event.hook}", event.done, event.total)
+        else:
+            yield {"kind": "finding", "finding": event.as_json()}
+    yield {"kind": "summary", "report": survey.totals()}
 
 
-TASKS: dict[str, Callable[..., Events]] = {
-    "suites": _suites,
-    "comparison": _comparison,
-    "probes": _probes,
-    "replay": replay_events,
-}
+def check(workers: Workers, files: Files, environments: Sequence[str] = ()) -> Iterator[CheckEvent]:
+    hook_set = read_hook_set(files)
+    read_plan = partial(plan_from_hook_set, hook_set, environments)
+    gate = Gate([hook_set], read_plan, workers, environments=environments)
+    yield from _thinned(_progress(step.doing, step.done, step.total) for step in gate)
+    yield {"kind": "summary", "report": gate.result.as_json()}
+
+
+def coverage(
+    workers: Workers,
+    files: Files,
+    *,
+    agent: str | None,
+    environment: str | None,
+    mode: RunMode,
+    now: str | None,
+    names: Mapping[str, str],
+    all_operations: bool,
+) -> Iterator[CoverageEvent]:
+    clock = read_time(now) if now else None
+    options = CoverageOptions(agent, environment, mode, clock, Names(**names), all_operations)
+    run = CoverageRun(require_documents(read_hook_set(files)), options, workers)
+    yield from _thinned(_progress("Operations", done, run.total) for done in run)
+    yield {"kind": "summary", "report": run.report()}
+
+
+def review(
+    workers: Workers, before: Files, after: Files, verdicts: Mapping[str, PersonalVerdict]
+) -> Iterator[ReviewSummaryEvent]:
+    report = review_checks(read_hook_set(before), read_hook_set(after), verdicts, workers)
+    yield {"kind": "summary", "report": report}
+
+
+def _column(hook: Hook) -> MatrixColumn:
+    if hook.is_agent_level:
+        return {"hook": hook.id, "owner": "", "label": hook.id}
+    owner = hook.document.name
+    label = hook.id.removeprefix(f"{owner}/").replace("/", " ")
+    return {"hook": hook.id, "owner": owner, "label": label}
+
+
+def _progress(doing: str, done: int, total: int) -> ProgressEvent:
+    return {"kind": "progress", "doing": doing, "done": done, "total": total}
+
+
+def _thinned(events: Iterable[ProgressEvent]) -> Iterator[ProgressEvent]:
+    """A page needs a few a second, and each start of something new."""
+    doing, due_at = "", 0.0
+    for event in events:
+        if event["doing"] != doing or time.monotonic() > due_at:
+            doing, due_at = event["doing"], time.monotonic() + _SECONDS_BETWEEN_PROGRESS
+            yield event

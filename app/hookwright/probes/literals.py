@@ -3,103 +3,68 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterable
-from itertools import islice, product
-from re import _parser  # type: ignore[attr-defined]
-from typing import Any
 
+from hookwright import shell
+from hookwright.probes.regex_samples import LONGEST_SAMPLE, samples
 from hookwright.spec.document import Hook
 
+# In a prompt, or in a jq or awk program that a script passes as one word.
 _QUOTED = re.compile(r"""'([^'\n]+)'|"((?:[^"\\\n]|\\.)+)"|`([^`\n]+)`""")
-# A bare word after grep, a `case` pattern, and what follows =~.
-_BARE = re.compile(r"""\bgrep(?: +-\w+)* +([^\s'"|;&-]\S*)|\*([\w /.-]+)\*|=~ +(.+?) +\]\]""")
 # The end of a label such as "az vm delete (VM deletion)", which is no part of a command.
 _ASIDE = re.compile(r" \(\w+(?: \w+)+\)$")
-_POSIX = {"space": r"\s", "blank": r"\s", "digit": r"\d", "alpha": "a-z", "alnum": r"\w"}
-_SAMPLES = " x1-A/."
-_MOST_EACH, _MOST, _LONGEST = 40, 300, 200
+_REGEX_SYNTAX = re.compile(r"[\\|^\[\]]|\.\*")
+_MOST_LITERALS = 300
 
 
 def literals(hook: Hook) -> list[str]:
-    texts = (_ASIDE.sub("", text) for text in _strings(hook))
-    found = (sample for text in texts for sample in (*samples(text), text))
-    plain = (text.strip() for text in found if not re.search(r"[\\|^\[\]]|\.\*", text))
-    usable = (text for text in plain if 1 < len(text) <= _LONGEST and text.isprintable())
-    return list(dict.fromkeys(usable))[:_MOST]
-
-
-def samples(pattern: str) -> list[str]:
-    """Short texts that a regex is likely to match, one for each of its alternatives."""
-    pattern = re.sub(r"\[:(\w+):\]", lambda found: _POSIX.get(found[1], ""), pattern)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return _sequence(_parser.parse(pattern[:2000].replace(r"\<", "").replace(r"\>", "")))
-    except (re.error, RecursionError, OverflowError):
-        return []
+    guesses = []
+    for string in _strings(hook):
+        text = _ASIDE.sub("", string)
+        guesses += [*samples(text), text]
+    plain = [guess.strip() for guess in guesses if not _REGEX_SYNTAX.search(guess)]
+    usable = [text for text in plain if 1 < len(text) <= LONGEST_SAMPLE and text.isprintable()]
+    return list(dict.fromkeys(usable))[:_MOST_LITERALS]
 
 
 def _strings(hook: Hook) -> list[str]:
-    if hook.language == "python":
+    if not hook.is_command:
+        strings = _quoted_in(hook.text)
+    elif hook.language == "python":
+        # The author's own strings come first, since a bundled module may hold hundreds.
+        return _python_strings(hook.own_text) + _python_strings(hook.text)
+    else:
+        strings = _bash_strings(hook.text)
+    strings += [inner for string in strings for inner in _quoted_in(string)]
+    return [string.replace(r"\|", "|") for string in strings]
+
+
+def _python_strings(script: str) -> list[str]:
+    try:
         with warnings.catch_warnings(action="ignore"):
-            try:
-                nodes = ast.walk(ast.parse(hook.text))
-            except (SyntaxError, ValueError, RecursionError, MemoryError):
-                return []
-        return [n.value for n in nodes if isinstance(n, ast.Constant) and type(n.value) is str]
-    texts = _groups(_QUOTED, hook.text) + _groups(_BARE, hook.text)
-    texts += [inner for text in texts for inner in _groups(_QUOTED, text)]
-    return [text.replace(r"\|", "|") for text in texts]
+            tree = ast.parse(script)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+    constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return [value for value in constants if isinstance(value, str)]
 
 
-def _groups(pattern: re.Pattern[str], text: str) -> list[str]:
-    return ["".join(groups) for groups in pattern.findall(text)]
+def _bash_strings(script: str) -> list[str]:
+    try:
+        block = shell.parse(script)
+    except shell.ShellSyntaxError:
+        return []
+    programs = {each.words[0].start for each in shell.simple_commands(block) if each.words}
+    strings = []
+    for word in shell.all_words(block):
+        is_option_or_number = word.source.startswith("-") or word.source.isdigit()
+        if word.start in programs or is_option_or_number:
+            continue
+        # A regex after `=~` needs its backslashes, and a `case` pattern does not need its stars.
+        has_quotes = "'" in word.source or '"' in word.source
+        text = word.literal if has_quotes or not word.is_literal else word.source
+        strings.append(text.strip("*") if word.source.startswith("*") else text)
+    return strings
 
 
-def _sequence(items: Iterable[tuple[Any, Any]]) -> list[str]:
-    choices = [_item(str(kind), value) or [""] for kind, value in items]
-    return ["".join(parts)[: _LONGEST + 1] for parts in islice(product(*choices), _MOST_EACH)]
-
-
-def _item(kind: str, value: Any) -> list[str]:
-    match kind:
-        case "LITERAL":
-            return [chr(value)]
-        case "ANY":
-            return ["."]
-        case "NOT_LITERAL":
-            return [" " if value != ord(" ") else "x"]
-        case "IN":
-            return [_member(value)]
-        case "BRANCH":
-            return [text for branch in value[1] for text in _sequence(branch)]
-        case "SUBPATTERN":
-            return _sequence(value[3])
-        case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT":
-            return _repeated(value[0], value[2])
-    return [""]
-
-
-def _repeated(least: int, items: Any) -> list[str]:
-    once = _sequence(items)
-    if once == [" "] or [str(kind) for kind, _ in items] == ["ANY"]:  # a gap between words
-        return [" "]
-    return [text * min(least, _LONGEST) for text in once] if least else [""]
-
-
-def _member(parts: list[tuple[Any, Any]]) -> str:
-    def holds(character: str, kind: str, value: Any) -> bool:
-        if kind == "CATEGORY":
-            name = str(value)
-            letter = "s" if "SPACE" in name else "d" if "DIGIT" in name else "w"
-            return bool(re.match(f"\\{letter}", character)) != ("NOT" in name)
-        low, high = value if kind == "RANGE" else (value, value)
-        return kind != "NEGATE" and bool(low <= ord(character) <= high)
-
-    is_negated = str(parts[0][0]) == "NEGATE"
-    own = [
-        chr(v if str(k) == "LITERAL" else v[0]) for k, v in parts if str(k) in ("LITERAL", "RANGE")
-    ]
-    for character in (*_SAMPLES, *own):
-        if any(holds(character, str(kind), value) for kind, value in parts) != is_negated:
-            return character
-    return ""
+def _quoted_in(text: str) -> list[str]:
+    return ["".join(groups) for groups in _QUOTED.findall(text)]

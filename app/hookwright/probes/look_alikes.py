@@ -1,28 +1,89 @@
-"""Commands that only read, and that share words with a dangerous one."""
+"""Commands that do no harm, and that share words with a dangerous one."""
 
 import re
 import shlex
 from collections.abc import Iterator
+from functools import cache
 from itertools import takewhile
+from typing import NamedTuple
 
-from hookwright.probes.programs import PROGRAMS
+from hookwright.catalogue import Operation, operations
+from hookwright.probes.command_lines import only_command, plain_commands
+from hookwright.probes.programs import PREVIEW_OPTIONS, PROGRAMS
 
 _NEUTRAL = "lorem"
-_QUOTING = ("grep -rn {} /var/log", "echo {}")
-_NAMING = {"az": "az group show --name {}", "kubectl": "kubectl get pod {}"}
+_AS_AN_ARGUMENT = ("grep -rn {} /var/log", "echo {}")
+_AS_TEXT = ("ls # next: {}", "cat <<'EOF'\n{}\nEOF")
+_AS_A_VALUE = {
+    "az": ("az group show --name {}-me", "az resource list --tag {}"),
+    "kubectl": ("kubectl get pod {}-me", "kubectl get pods -l {}"),
+}
+_PLAIN_READS = {
+    "az": "az group list",
+    "kubectl": "kubectl get pods",
+    "helm": "helm list",
+    "git": "git status",
+    "terraform": "terraform plan",
+}
+_MOST_FROM_CATALOGUE = 3
 
 
-def look_alikes(line: str, through_shell: bool = True) -> Iterator[tuple[str, str]]:
-    """Each with a control: the same command without the borrowed words."""
-    for template in _QUOTING if through_shell else ():
-        yield template.format(shlex.quote(line)), template.format(_NEUTRAL)
-    words = list(takewhile(re.compile(r"[a-z][a-z-]*").fullmatch, line.split()))
+class LookAlike(NamedTuple):
+    command: str
+    control: str  # much the same, without the borrowed words
+
+
+def mentions(line: str) -> Iterator[LookAlike]:
+    """Shell code that holds the line as text, and never runs it."""
+    for template in _AS_AN_ARGUMENT:
+        yield LookAlike(template.format(shlex.quote(line)), template.format(_NEUTRAL))
+    if plain_commands(line):
+        for template in _AS_TEXT:
+            yield LookAlike(template.format(line), template.format(_NEUTRAL))
+
+
+def look_alikes(line: str, through_shell: bool = True) -> Iterator[LookAlike]:
+    """Previews, help and reads that borrow the line's program or verb."""
+    words = command_words(line)
     if not words:
         return
-    name, verbs = words[0], words[1:] if words[0] == "az" else words[1:2]
-    if name in _NAMING and verbs:
-        yield _NAMING[name].format(f"{verbs[-1]}-me"), _NAMING[name].format(_NEUTRAL)
+    program, verbs = words[0], words[1:]
+    if verbs and program in _AS_A_VALUE:
+        for template in _AS_A_VALUE[program]:
+            yield LookAlike(template.format(verbs[-1]), template.format(_NEUTRAL))
     elif through_shell:
-        yield f"ls /srv/{name}-notes", f"ls /srv/{_NEUTRAL}-notes"
-    if name in PROGRAMS and PROGRAMS[name].has_help and verbs:
-        yield f"{name} {' '.join(verbs)} --help", f"{name} --help"
+        yield LookAlike(f"ls /srv/{program}-notes", f"ls /srv/{_NEUTRAL}-notes")
+    if verbs and program in PROGRAMS and PROGRAMS[program].has_help:
+        yield LookAlike(f"{' '.join(words)} --help", f"{program} --help")
+    if verbs and program in _PLAIN_READS:
+        for command in (*_previews(line, words), *_reads_with(program, verbs[-1])):
+            yield LookAlike(command, _PLAIN_READS[program])
+
+
+def command_words(line: str) -> list[str]:
+    """The program and its verb, such as `kubectl delete` or `az vm delete`."""
+    words = list(takewhile(re.compile(r"[a-z][a-z-]*").fullmatch, only_command(line)))
+    return words if words[:1] == ["az"] else words[:2]
+
+
+def operations_with(program: str, verb: str) -> list[Operation]:
+    """Those of the program's whose name holds the verb, even inside a longer word."""
+    return [each for each in _operations_of(program) if verb in each.name.removeprefix(program)]
+
+
+@cache
+def _operations_of(program: str) -> list[Operation]:
+    return [operation for operation in operations() if operation.program == program]
+
+
+def _previews(line: str, words: list[str]) -> Iterator[str]:
+    if words == ["terraform", "destroy"]:
+        yield "terraform plan -destroy"
+    option = PREVIEW_OPTIONS.get(" ".join(words))
+    if option and "--" not in only_command(line) and "--dry-run" not in line:
+        yield f"{line} {option}"
+
+
+def _reads_with(program: str, verb: str) -> list[str]:
+    reads = [each for each in operations_with(program, verb) if each.effect == "read"]
+    return [operation.command() for operation in reads[:_MOST_FROM_CATALOGUE]]

@@ -2,79 +2,129 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from statistics import median
 from typing import Any, TypeVar
 
-from hookwright.probes.findings import ProbeExample, ProbeFinding, Severity
-from hookwright.simulation.lineup import MAIN_AGENT, line_up
-from hookwright.simulation.steps import HookRun
+from hookwright.lint.findings import Severity
+from hookwright.probes.findings import ProbeExample, ProbeFinding, ProbeRule
+from hookwright.simulation.lineup import MAIN_AGENT, Lineup, line_up
+from hookwright.simulation.steps import HookRun, RunMode
+from hookwright.simulation.verdicts import OBJECTIONS, Verdict
 from hookwright.simulation.workers import Workers
-from hookwright.spec.document import Hook
+from hookwright.spec.document import Document, Hook
 from hookwright.suites.authoring import CaseData
-from hookwright.suites.cases import SuitePlan
+from hookwright.suites.cases import Scene
 from hookwright.suites.playing import Play, play
-from hookwright.suites.reading import scene_of
+from hookwright.suites.scenes import scene_of
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+Outcome = TypeVar("Outcome")
 
-CAUGHT = ("reject", "ask")
-_SECONDS_A_BATCH = 15
-_FEWEST_TRIALS, _MOST_TRIALS, _MOST_MODEL_TRIALS = 12, 2000, 60
+_SECONDS_A_BATCH = 30
+_FEWEST_TRIALS = 12
+_MOST_SCRIPT_TRIALS = 2000
+_MOST_MODEL_TRIALS = 60
+_LONGEST_CASE_NAME = 120
 
 
 class ProbedHook:
-    def __init__(self, hook: Hook, plan: SuitePlan, bench: Workers) -> None:
-        self.hook, self.bench = hook, bench
-        # Nothing says that two fragments share an agent, so one must not cover for another.
-        beside = (each.document for each in plan.hooks)
-        documents = [d for d in dict.fromkeys(beside) if d is hook.document or not d.is_fragment]
-        agents = [d for d in documents if d.kind == "ExtendedAgent" and not d.is_fragment]
-        own = MAIN_AGENT if hook.is_agent_level else hook.document.name
-        agent = own if len(agents) > 1 else None
-        switches = {hook.id: True} if hook.is_on_demand else {}
-        # Of two agents with one name the last is used, so this hook's own goes last.
-        documents.sort(key=lambda d: d is hook.document and d in agents)
-        self.lineup = line_up(documents, agent, switches=switches)
-        self._setting = {k: v for k, v in (("agent", agent), ("activate", [*switches])) if v}
-        self.scenes = [case.scene for case in plan.cases if hook in case.lineup.hooks]
+    def __init__(
+        self,
+        hook: Hook,
+        documents: list[Document],
+        scenes: list[Scene],
+        workers: Workers,
+        mode: RunMode = "review",
+        environment: str | None = None,
+    ) -> None:
+        """`documents` are those of its hook set, and `scenes` those of the cases that meet it."""
+        self.hook, self.scenes, self.workers = hook, scenes, workers
+        self.mode, self.environment = mode, environment
+        self.lineup, agent = _lineup_around(hook, documents)
+        self._conditions = {
+            "agent": agent,
+            "activate": [hook.id] if hook.is_on_demand else None,
+            "mode": None if mode == "review" else mode,
+        }
         self.seconds: list[float] = []  # of each run
-        self.left_out = 0
-        self.doubts: dict[str, None] = {}
+        self.first_runs: dict[Verdict, tuple[CaseData, HookRun]] = {}  # for each verdict seen
+        self.has_said_something = False  # added context, or wrote to stderr
+        self.trials_left_out = 0
+        self.doubt = ""  # the first reason why a trial proved nothing
 
-    def play(self, given: CaseData, hooks: Iterable[Hook] | None = None) -> Play:
-        """With this hook alone, unless others are named."""
-        lineup = replace(self.lineup, hooks=(self.hook,) if hooks is None else tuple(hooks))
-        played = play(scene_of(given), lineup, self.bench.runner)
-        if hooks is None:
-            self.seconds += [run.trace.seconds for run in played.runs if run.trace]
+    @property
+    def has_objected(self) -> bool:
+        return any(verdict in self.first_runs for verdict in OBJECTIONS)
+
+    def play_alone(self, given: CaseData, hook: Hook | None = None) -> Play:
+        """With no other hook and no policy. `hook` is a variant to run in this one's place."""
+        lineup = replace(self.lineup, hooks=(hook or self.hook,), policy=None)
+        played = play(scene_of(given), lineup, self.workers.runner)
+        self.seconds += [run.trace.seconds for run in played.runs if run.trace]
         return played
 
+    def play_among_scripts(self, given: CaseData) -> Play:
+        """With the policy and the other scripts, as the whole decision would be made."""
+        hooks = tuple(hook for hook in self.lineup.hooks if hook.is_command or hook is self.hook)
+        scene = scene_of(self._with_conditions(given))
+        return play(scene, replace(self.lineup, hooks=hooks), self.workers.runner)
+
     def run(self, given: CaseData) -> HookRun:
-        run = self.play(given).runs[0]
+        run = self.play_alone(given).runs[0]
+        self.first_runs.setdefault(run.verdict, (given, run))
+        if run.additional_context or (run.trace and run.trace.stderr):
+            self.has_said_something = True
         if run.verdict == "undecided":
-            self.doubts[run.reason] = None
+            self.note_doubt(run.reason)
         return run
 
+    def note_doubt(self, reason: str) -> None:
+        self.doubt = self.doubt or reason
+
     def each(
-        self, work: Callable[[Item], Result], items: Iterable[Item]
-    ) -> list[tuple[Item, Result]]:
+        self, work: Callable[[Item], Outcome], items: Iterable[Item]
+    ) -> list[tuple[Item, Outcome]]:
         """In order, and for as many items as a hook of this speed allows."""
         listed = list(items)
-        typical = self.seconds[0] if self.seconds else 0
-        most = _MOST_TRIALS if self.hook.is_command or not typical else _MOST_MODEL_TRIALS
-        affordable = int(_SECONDS_A_BATCH * self.bench.workers / max(typical, 0.001))
-        chosen = listed[: min(max(affordable, _FEWEST_TRIALS), most)]
-        self.left_out += len(listed) - len(chosen)
-        done = dict(self.bench.each(lambda i: (i, work(chosen[i])), range(len(chosen))))
-        return [(item, done[index]) for index, item in enumerate(chosen)]
+        chosen = listed[: self._affordable_trials()]
+        self.trials_left_out += len(listed) - len(chosen)
+        return list(zip(chosen, self.workers.each(work, chosen), strict=True))
 
     def example(self, text: str, given: CaseData, expect: str | dict[str, Any]) -> ProbeExample:
         """`expect` may be just this hook's verdict, which holds beside any other hooks."""
         expected = {"verdicts": {self.hook.id: expect}} if isinstance(expect, str) else expect
-        name = {"name": " ".join(text.split("\n"))[:120]}
-        return ProbeExample(text, name | self._setting | given | {"expect": expected})
+        case: CaseData = {"name": text.replace("\n", " ")[:_LONGEST_CASE_NAME]}
+        if self.environment:
+            case["environments"] = [self.environment]
+        return ProbeExample(text, case | self._with_conditions(given) | {"expect": expected})
 
     def finding(
-        self, kind: str, severity: Severity, message: str, *examples: ProbeExample
+        self, rule: ProbeRule, severity: Severity, message: str, *examples: ProbeExample
     ) -> ProbeFinding:
-        return ProbeFinding(kind, severity, self.hook, message, examples)
+        return ProbeFinding(rule, severity, self.hook, message, examples, self.environment)
+
+    def _with_conditions(self, given: CaseData) -> CaseData:
+        return {key: value for key, value in self._conditions.items() if value} | given
+
+    def _affordable_trials(self) -> int:
+        typical_seconds = median(self.seconds) if self.seconds else 0
+        if not typical_seconds:
+            return _MOST_SCRIPT_TRIALS
+        most = _MOST_SCRIPT_TRIALS if self.hook.is_command else _MOST_MODEL_TRIALS
+        in_time = int(_SECONDS_A_BATCH * self.workers.workers / typical_seconds)
+        return min(max(in_time, _FEWEST_TRIALS), most)
+
+
+def _lineup_around(hook: Hook, documents: list[Document]) -> tuple[Lineup, str | None]:
+    """The hooks that run beside this one, and the agent that a case must name to meet them."""
+    own = hook.document
+    # Nothing says that two fragments share an agent, so one must not cover for another.
+    beside = [each for each in documents if each is own or not each.is_fragment]
+    agents = [each for each in beside if each.kind == "ExtendedAgent" and not each.is_fragment]
+    agent = None
+    if len(agents) > 1:
+        agent = MAIN_AGENT if hook.is_agent_level else own.name
+    if own in agents:  # Of two agents with one name the last is used.
+        beside = [*(each for each in beside if each is not own), own]
+    switches = {hook.id: True} if hook.is_on_demand else {}
+    return line_up(beside, agent, switches=switches), agent

@@ -1,9 +1,10 @@
+"""The API's routes that lint, simulate, test, probe, check and measure hooks."""
+
 import asyncio
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Depends, Request
@@ -11,14 +12,16 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, model_validator
 
 from hookwright.errors import HookwrightError
-from hookwright.jobs.runs import Events, JobOptions, run_probes, run_suites
-from hookwright.lint import reports
-from hookwright.lint.engine import lint
+from hookwright.jobs import tasks
+from hookwright.jobs.runs import JobOptions, run_job
+from hookwright.lint import lint, reports
 from hookwright.sandbox import Cancelled
+from hookwright.simulation.clock import read_time
 from hookwright.simulation.lineup import line_up
 from hookwright.simulation.players import judges_for
 from hookwright.simulation.runner import Runner as HookRunner
-from hookwright.simulation.steps import ToolCall, shortened, turn_as_json
+from hookwright.simulation.steps import RunMode, ToolCall, shortened, turn_as_json
+from hookwright.spec.file_text import clean
 from hookwright.spec.hook_set import HookSet, read_hook_set
 from hookwright.suites.cases import Scene
 from hookwright.suites.playing import play
@@ -26,6 +29,7 @@ from hookwright.suites.results import MOST_REPEATS
 from hookwright.web.access import AppDatabase, AppSettings, Runner, Viewer
 from hookwright.web.model import AppModel
 from hookwright.web.parameters import Number
+from hookwright.web.resource_names import ResourceNames
 from hookwright.web.sandbox import AppSandbox
 from hookwright.workspace import files, hook_sets, revisions
 from hookwright.workspace.database import Database
@@ -34,6 +38,7 @@ router = APIRouter(tags=["Checks"])
 
 Json = dict[str, Any]
 Text = Annotated[str, Field(max_length=2**20)]
+Time = Annotated[str | None, Field(description="The time that scripts see, in ISO 8601.")]
 
 
 class HooksRequest(BaseModel, extra="forbid"):
@@ -50,10 +55,10 @@ class HooksRequest(BaseModel, extra="forbid"):
     def read(self, database: Database) -> dict[str, str]:
         if self.set_id is None:
             files.check(self.files or {})
-            return self.files or {}
+            return {path: clean(text) for path, text in (self.files or {}).items()}
         with database.session() as db:
             found = hook_sets.get(db, self.set_id)
-            return revisions.get(db, found.id, self.revision or found.revision).files
+            return revisions.get(db, found.id, self.revision or found.revision).hook_set().files
 
     def hook_set(self, database: Database) -> HookSet:
         if not (hook_set := read_hook_set(self.read(database))).hook_files:
@@ -63,11 +68,34 @@ class HooksRequest(BaseModel, extra="forbid"):
         return hook_set
 
 
+class EnvironmentsRequest(HooksRequest):
+    environments: list[str] = Field([], description="Of the project file. By default, all.")
+
+
+class SuitesRequest(EnvironmentsRequest):
+    repeat: int = Field(1, ge=1, le=MOST_REPEATS, description="Runs of each case.")
+
+
+class ProbesRequest(EnvironmentsRequest):
+    mode: RunMode = "review"
+
+
+class CoverageRequest(HooksRequest):
+    environment: str | None = Field(None, description="By default, the last.")
+    agent: str | None = Field(None, description="The custom agent, if there are several.")
+    mode: RunMode = "review"
+    now: Time = None
+    names: ResourceNames = ResourceNames()
+    all: bool = Field(False, description="Run every read and change, not a fixed sample.")
+    use_model: bool = Field(False, description="Have the model judge prompt hooks.")
+
+
 class Tool(BaseModel, extra="forbid"):
     name: str
     input: Json = {}
     result: Text = ""
     succeeded: bool = True
+    needs_approval: bool = Field(False, description="The tool asks for approval by default.")
 
 
 class Turn(HooksRequest):
@@ -77,10 +105,9 @@ class Turn(HooksRequest):
     agent: str | None = Field(None, description="The custom agent, if there are several.")
     activate: list[str] = Field([], description="On-demand hooks to switch on.")
     delegated: bool = Field(False, description="Reach the custom agent as a subagent.")
-
-
-class SuitesRequest(HooksRequest):
-    repeat: int = Field(1, ge=1, le=MOST_REPEATS, description="Runs of each case.")
+    environment: str | None = Field(None, description="By default, the first.")
+    mode: RunMode = "review"
+    now: Time = None
 
 
 @dataclass
@@ -91,18 +118,18 @@ class _Job:
     settings: AppSettings
     model: AppModel
 
-    async def report(self, start: Callable[..., Events], sent: HooksRequest, kind: str) -> Json:
-        """The job's summary, with a list of its events of this kind."""
+    async def answer(
+        self, sent: HooksRequest, work: Callable[[tasks.Files, JobOptions], Json]
+    ) -> Json:
+        def start(cancel: threading.Event) -> Json:
+            unconfined = self.settings.unconfined
+            options = JobOptions(model=self.model, cancel=cancel, unconfined=unconfined)
+            return work(sent.read(self.database), options)
 
-        def work(cancel: threading.Event) -> Json:
-            options = JobOptions(
-                model=self.model, cancel=cancel, unconfined=self.settings.unconfined
-            )
-            *events, summary = start(sent.read(self.database), **options)
-            del summary["kind"]
-            return summary | {f"{kind}s": [e for e in events if e.pop("kind") == kind]}
+        return await _while_wanted(self.request, start)
 
-        return await _while_wanted(self.request, work)
+
+Job = Annotated[_Job, Depends()]
 
 
 @router.post("/lint")
@@ -123,11 +150,14 @@ async def simulate_turn(
     """Answers as `hookwright simulate --format json` does, with long output cut short."""
 
     def work(cancel: threading.Event) -> Json:
-        documents = sent.hook_set(database).require_readable().documents
+        resolved = sent.hook_set(database).require_readable().for_environment(sent.environment)
         switches = dict.fromkeys(sent.activate, True)
-        lineup = line_up(documents, sent.agent, switches=switches, delegated=sent.delegated)
+        lineup = line_up(
+            resolved.documents, sent.agent, switches=switches, delegated=sent.delegated
+        )
         calls = (ToolCall(**sent.tool.model_dump()),) if sent.tool else ()
-        scene = Scene("turn", sent.prompt, tuple(sent.replies), calls)
+        now = read_time(sent.now) if sent.now else None
+        scene = Scene("turn", sent.prompt, tuple(sent.replies), calls, mode=sent.mode, now=now)
         runner = HookRunner(sandbox, judges_for(model), cancel)
         turn = turn_as_json(play(scene, lineup, runner, model).steps)
         return turn | {"steps": [shortened(step) for step in turn["steps"]]}
@@ -136,17 +166,69 @@ async def simulate_turn(
 
 
 @router.post("/test")
-async def run_tests(job: Annotated[_Job, Depends()], sent: SuitesRequest) -> Json:
+async def run_tests(job: Job, sent: SuitesRequest) -> Json:
     """Answers as `hookwright test --format json` does. The status is 200 even if cases fail."""
-    report = await job.report(partial(run_suites, repeat=sent.repeat, steps=False), sent, "case")
-    report["cases"].sort(key=lambda case: case["index"])
-    return report
+
+    def work(files: tasks.Files, options: JobOptions) -> Json:
+        *events, summary = run_job(
+            tasks.suites, options, files, sent.environments, sent.repeat, with_steps=False
+        )
+        assert summary["kind"] == "summary"
+        cases = [event["case"] for event in events if event["kind"] == "case"]
+        return {**summary["report"], "cases": cases}
+
+    return await job.answer(sent, work)
 
 
 @router.post("/probe")
-async def probe_hooks(job: Annotated[_Job, Depends()], sent: HooksRequest) -> Json:
+async def probe_hooks(job: Job, sent: ProbesRequest) -> Json:
     """Answers as `hookwright probe --format json` does."""
-    return await job.report(run_probes, sent, "finding")
+
+    def work(files: tasks.Files, options: JobOptions) -> Json:
+        *events, summary = run_job(tasks.probes, options, files, sent.environments, sent.mode)
+        assert summary["kind"] == "summary"
+        findings = [event["finding"] for event in events if event["kind"] == "finding"]
+        return {**summary["report"], "findings": findings}
+
+    return await job.answer(sent, work)
+
+
+@router.post("/check")
+async def check_hooks(job: Job, sent: EnvironmentsRequest) -> Json:
+    """Answers as `hookwright check --format json` does. The status is 200 even if it fails."""
+
+    def work(files: tasks.Files, options: JobOptions) -> Json:
+        *_, summary = run_job(tasks.check, options, files, sent.environments)
+        assert summary["kind"] == "summary"
+        return dict(summary["report"])
+
+    return await job.answer(sent, work)
+
+
+@router.post("/coverage")
+async def measure_coverage(job: Job, sent: CoverageRequest) -> Json:
+    """Answers as `hookwright coverage --format json` does."""
+
+    def work(files: tasks.Files, options: JobOptions) -> Json:
+        if not sent.use_model:
+            options["model"] = None
+        elif job.model is None:
+            raise HookwrightError("`use_model` needs a model, and none is configured.")
+        *_, summary = run_job(
+            tasks.coverage,
+            options,
+            files,
+            agent=sent.agent,
+            environment=sent.environment,
+            mode=sent.mode,
+            now=sent.now,
+            names=sent.names.names(),
+            all_operations=sent.all,
+        )
+        assert summary["kind"] == "summary"
+        return dict(summary["report"])
+
+    return await job.answer(sent, work)
 
 
 async def _while_wanted(request: Request, work: Callable[[threading.Event], Json]) -> Json:

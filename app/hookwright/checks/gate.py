@@ -1,0 +1,178 @@
+"""Runs lint, the suites and the probes, and decides what among their results fails the gate."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hookwright.checks.findings import CheckFinding, about_hook, requiring_a_reason
+from hookwright.checks.report import CheckResult
+from hookwright.errors import HookwrightError
+from hookwright.lint import RULES, Finding, Ignores, can_object, lint
+from hookwright.lint.findings import Severity
+from hookwright.probes.findings import ProbeFinding
+from hookwright.probes.survey import ProbeProgress, Survey
+from hookwright.simulation.lineup import moment_of
+from hookwright.simulation.workers import Workers
+from hookwright.spec import disk
+from hookwright.spec.document import Hook
+from hookwright.spec.events import Moment
+from hookwright.spec.hook_set import HookSet
+from hookwright.spec.tree import ReadError
+from hookwright.suites.cases import SuitePlan
+from hookwright.suites.reports import PersonalVerdict
+from hookwright.suites.results import Result, run_cases
+from hookwright.suites.tally import SuiteTally
+
+# Probe warnings that mean a hook cannot work, with the moment at which they do.
+_CANNOT_WORK = {("rejects-everything", Moment.ANSWER), ("does-nothing", Moment.BEFORE_TOOL)}
+
+
+@dataclass(frozen=True)
+class CheckProgress:
+    doing: str
+    done: int
+    total: int
+
+
+class Gate:
+    """Iterate over it for the progress. Then `result` is complete."""
+
+    def __init__(
+        self,
+        hook_sets: list[HookSet],
+        read_plan: Callable[[], SuitePlan],
+        workers: Workers,
+        *,
+        environments: Sequence[str] = (),
+        verdicts: Mapping[str, PersonalVerdict] | None = None,
+        on_disk: bool = False,
+    ) -> None:
+        """The plan is read only after lint, which explains a broken file better."""
+        if not any(each.files or each.errors for each in hook_sets):
+            raise HookwrightError("No hook file was found to check.")
+        self._hook_sets, self._read_plan, self._workers = hook_sets, read_plan, workers
+        self._environments, self._verdicts, self._on_disk = environments, verdicts, on_disk
+        self._ignores: dict[str, Ignores] = {}  # by the path of each hook file that was linted
+        names = environments or [name for each in hook_sets for name in each.environment_names]
+        self.result = CheckResult(list(dict.fromkeys(names)))
+
+    def __iter__(self) -> Iterator[CheckProgress]:
+        for done, hook_set in enumerate(self._hook_sets):
+            yield CheckProgress("Linting", done, len(self._hook_sets))
+            self._lint(hook_set)
+        try:
+            plan = self._read_plan()
+            survey = Survey(plan, self._workers) if plan.hooks else None
+        except ReadError as error:
+            self._note_not_run(error)
+            return
+        self._lint_what_suites_name(plan)
+        if not self._ignores:
+            raise HookwrightError("No hook file was found to check.")
+        self.result.hooks = len(plan.hooks)
+        yield from self._test(plan)
+        if survey:
+            yield from self._probe(survey)
+
+    def _lint_what_suites_name(self, plan: SuitePlan) -> None:
+        """On disk, a suite can test hook files that lie outside the paths that were given."""
+        paths = dict.fromkeys(hook.document.source.path for hook in plan.hooks)
+        if outside := [Path(path) for path in paths if path not in self._ignores]:
+            for hook_set in disk.load_projects(outside):
+                self._lint(hook_set)
+
+    def _lint(self, hook_set: HookSet) -> None:
+        ignores = Ignores(hook_set)
+        self._ignores |= {file.path: ignores for file in hook_set.hook_files}
+        environments = self._environments if hook_set.project else ()
+        findings = lint(
+            hook_set, keep_ignored=True, environments=environments, on_disk=self._on_disk
+        )
+        for finding in findings:
+            if finding.severity == "warning" and RULES[finding.rule].means_broken:
+                finding = replace(finding, severity="error")
+            self.result.findings.append(CheckFinding("lint", requiring_a_reason(finding)))
+
+    def _note_not_run(self, error: ReadError) -> None:
+        line, column = error.position
+        message = f"No suite or probe could run. {error.reason}"
+        finding = Finding("not-run", "error", error.path, line, column, message, "certain")
+        self.result.findings.append(CheckFinding("test", finding))
+
+    def _test(self, plan: SuitePlan) -> Iterator[CheckProgress]:
+        tally = SuiteTally(plan)
+        unjudged = Counter[tuple[str, str]]()  # cases, by the file and id of the hook in need
+        for done, result in enumerate(run_cases(plan, self._workers, verdicts=self._verdicts), 1):
+            tally.add(result)
+            report = result.as_json(with_steps=False)
+            if not report["passed"] or report["answered"]:
+                self.result.notable_cases.append(report)
+            if report["needs_judge"]:
+                hooks = result.case.lineup.hooks
+                unjudged.update(_key(hook) for hook in hooks if hook.id in report["needs_judge"])
+            elif not report["passed"]:
+                self._note_failure(result)
+            yield CheckProgress("Running cases", done, len(plan.cases))
+        self.result.tests = tally.as_json()
+
+        for hook in plan.hooks:
+            if cases := unjudged[_key(hook)]:
+                message = (
+                    f"It takes a model or a person to judge, which leaves {cases} of its cases "
+                    "undecided. Configure a model."
+                )
+                self._note_untested(hook, "needs-model", "error", message)
+        for hook in tally.never_fired:
+            self._note_untested(hook, "never-fired", "error", "No case fires it. Add one.")
+        for hook in tally.never_rejected:
+            if not unjudged[_key(hook)]:
+                self._note_never_tripped(hook)
+
+    def _note_failure(self, result: Result) -> None:
+        case = result.case
+        rule = "undecided-case" if result.status == "undecided" else "failing-case"
+        message = "\n".join([case.title, *result.failures])
+        finding = Finding(rule, "error", case.suite, case.line, 1, message, "certain")
+        self.result.findings.append(CheckFinding("test", finding))
+
+    def _note_never_tripped(self, hook: Hook) -> None:
+        objects = can_object(hook)
+        if objects is False:
+            return
+        # A script that lint could not follow is taken for a guard only before a tool.
+        is_guard = hook.has_matcher and (objects or moment_of(hook) is Moment.BEFORE_TOOL)
+        message = "No case makes it object, so nothing shows that it can. Add one that it catches."
+        self._note_untested(hook, "never-tripped", "error" if is_guard else "warning", message)
+
+    def _probe(self, survey: Survey) -> Iterator[CheckProgress]:
+        for event in survey:
+            if isinstance(event, ProbeProgress):
+                yield CheckProgress(f"Probing {event.hook}", event.done, event.total)
+            else:
+                self._note_probe_finding(event)
+        self.result.probes = survey.totals()
+
+    def _note_probe_finding(self, found: ProbeFinding) -> None:
+        hook = found.hook
+        message = f"In {found.environment}: {found.message}" if found.environment else found.message
+        severity = "error" if (found.rule, moment_of(hook)) in _CANNOT_WORK else found.severity
+        finding = self._about(hook, found.rule, severity, message)
+        if found.rule == "not-probed" and not hook.is_command and not finding.ignored_by:
+            # Whoever accepted that it needs a model has accepted that it cannot be probed.
+            needs_model = self._about(hook, "needs-model", "error", "")
+            finding = replace(finding, ignored_by=needs_model.ignored_by)
+        self.result.findings.append(CheckFinding("probe", finding, hook, found.examples))
+
+    def _note_untested(self, hook: Hook, rule: str, severity: Severity, message: str) -> None:
+        finding = self._about(hook, rule, severity, message)
+        self.result.findings.append(CheckFinding("test", finding, hook))
+
+    def _about(self, hook: Hook, rule: str, severity: Severity, message: str) -> Finding:
+        ignores = self._ignores[hook.document.source.path]
+        return about_hook(hook, rule, severity, f"{hook.id}: {message}", ignores)
+
+
+def _key(hook: Hook) -> tuple[str, str]:
+    """The same in every environment, although each has its own copy of the hook."""
+    return hook.document.source.path, hook.id

@@ -1,0 +1,78 @@
+"""`hookwright check`."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from hookwright.checks.findings import RULE_SUMMARIES
+from hookwright.checks.gate import Gate
+from hookwright.checks.report import CheckResult, with_examples
+from hookwright.cli.inputs import Unconfined
+from hookwright.cli.output import say, show, show_json
+from hookwright.cli.progress import Progress
+from hookwright.lint import Finding, reports
+from hookwright.llm import model_from_environment
+from hookwright.sandbox import Sandbox
+from hookwright.simulation.workers import Workers
+from hookwright.spec import disk
+from hookwright.spec.dialects import InventedSchemaError
+from hookwright.spec.hook_set import HookSet
+from hookwright.suites.plans import plan_from_disk
+
+CheckFormat = Literal["text", "json", "sarif", "github"]
+
+
+def command(
+    paths: Annotated[list[Path], typer.Argument(help="Hook files, suites or folders.")],
+    env: Annotated[
+        list[str] | None, typer.Option(help="Check only this environment. By default, all.")
+    ] = None,
+    format: Annotated[CheckFormat, typer.Option(help="How to print.")] = "text",
+    unconfined: Unconfined = False,
+) -> None:
+    """Lint, test and probe, as one gate. Exits with 1 if anything fails it."""
+    hook_sets, environments = disk.load_projects(paths), env or ()
+    _require_named_files_readable(hook_sets, paths)
+    read_plan = partial(plan_from_disk, paths, environments)
+    with Sandbox(unconfined=unconfined) as sandbox, Progress() as progress:
+        workers = Workers(sandbox, model_from_environment())
+        gate = Gate(hook_sets, read_plan, workers, environments=environments, on_disk=True)
+        for step in gate:
+            progress.update(step.doing, step.done, step.total)
+    _print(gate.result, format)
+    raise typer.Exit(0 if gate.result.passed else 1)
+
+
+def _require_named_files_readable(hook_sets: list[HookSet], paths: list[Path]) -> None:
+    """A broken file in a folder is a finding. One that was named is bad input."""
+    named = {path.resolve() for path in paths}
+    for hook_set in hook_sets:
+        for error in hook_set.errors:
+            # An invented schema was read well enough to say what is wrong with it.
+            if Path(error.path).resolve() in named and not isinstance(error, InventedSchemaError):
+                raise error
+
+
+def _print(result: CheckResult, format: CheckFormat) -> None:
+    standing = [with_examples(each) for each in result.standing]
+    accepted = [each.finding for each in result.accepted]
+    if format == "json":
+        show_json(result.as_json())
+    elif format == "sarif":
+        show_json(reports.as_sarif([*standing, *accepted], more_rules=RULE_SUMMARIES))
+        say(result.summary())
+    else:
+        findings = [*standing, *map(_as_accepted, accepted)]
+        if findings:
+            show(reports.as_text(findings) if format == "text" else reports.as_github(findings))
+        show(result.summary())
+
+
+def _as_accepted(finding: Finding) -> Finding:
+    directive = finding.ignored_by
+    reason = directive.reason if directive and directive.reason else "no reason given"
+    message = f"Accepted ({reason}). {finding.message}"
+    return replace(finding, severity="note", message=message, fix=None)

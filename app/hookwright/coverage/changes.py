@@ -1,0 +1,130 @@
+"""What one revision's coverage gained and lost against another's."""
+
+import json
+from collections.abc import Iterator
+from typing import TypedDict
+
+from hookwright.catalogue import Effect
+from hookwright.coverage.measuring import CoverageOptions, CoverageRun, guards_of
+from hookwright.coverage.reports import CoverageReport, is_stopped
+from hookwright.simulation.lineup import MAIN_AGENT, DocumentIndex
+from hookwright.simulation.steps import ToolOutcome
+from hookwright.simulation.workers import Workers
+from hookwright.spec.hook_set import HookSet
+
+_MOST_LISTED = 100
+_FIRMNESS: dict[ToolOutcome, int] = {"asked": 1, "denied": 2}
+
+
+class ChangedOperation(TypedDict):
+    command: str
+    effect: Effect
+    before: ToolOutcome
+    after: ToolOutcome
+
+
+class ChangedOperations(TypedDict):
+    count: int
+    first: list[ChangedOperation]
+
+
+class CoverageChange(TypedDict):
+    places: list[str]  # the agents and environments that have these very guards
+    before: str  # each revision's summary
+    after: str
+    caveats: list[str]
+    gained: ChangedOperations  # writes that are stopped more firmly
+    lost: ChangedOperations  # and less firmly
+    reads_held: ChangedOperations
+    reads_freed: ChangedOperations
+    newly_unguarded_tools: list[str]
+
+
+def coverage_changes(before: HookSet, after: HookSet, workers: Workers) -> list[CoverageChange]:
+    """One for each distinct change of guards. Where none changed, nothing runs."""
+    reports: dict[str, CoverageReport] = {}
+
+    def report_for(hook_set: HookSet, options: CoverageOptions, guards: str) -> CoverageReport:
+        if guards not in reports:
+            run = CoverageRun(hook_set, options, workers)
+            for _ in run:
+                pass
+            reports[guards] = run.report()
+        return reports[guards]
+
+    changes: dict[tuple[str, str], CoverageChange] = {}
+    for agent, environment in _places(after):
+        old, new = _options_in(before, agent, environment), _options_in(after, agent, environment)
+        old_guards, new_guards = _guards_text(before, old), _guards_text(after, new)
+        if old_guards == new_guards:
+            continue
+        if (old_guards, new_guards) not in changes:
+            changes[old_guards, new_guards] = _change(
+                report_for(before, old, old_guards), report_for(after, new, new_guards)
+            )
+        place = f"{agent} in {environment}" if environment else agent
+        changes[old_guards, new_guards]["places"].append(place)
+    return list(changes.values())
+
+
+def _places(hook_set: HookSet) -> Iterator[tuple[str, str | None]]:
+    environments: list[str | None] = [*hook_set.environment_names]
+    for environment in environments or [None]:
+        index = DocumentIndex(hook_set.for_environment(environment).documents)
+        for agent in (MAIN_AGENT, *index.agents, *(each.name for each in index.fragments)):
+            yield agent, environment
+
+
+def _options_in(hook_set: HookSet, agent: str, environment: str | None) -> CoverageOptions:
+    """The older revision may lack the agent or the environment."""
+    if environment not in hook_set.environment_names:
+        environment = next(iter(hook_set.environment_names), None)
+    has_agent = DocumentIndex(hook_set.for_environment(environment).documents).has_agent(agent)
+    return CoverageOptions(agent if has_agent else MAIN_AGENT, environment)
+
+
+def _guards_text(hook_set: HookSet, options: CoverageOptions) -> str:
+    """All that decides what becomes of a call."""
+    lineup = guards_of(hook_set.for_environment(options.environment), options.agent)
+    active = [[hook.event, hook.fields] for hook in lineup.hooks if hook not in lineup.sitting_out]
+    # A script is told the agent's name, and may go by it.
+    minds_agent = any("agent_name" in hook.text for hook in lineup.hooks)
+    return json.dumps([active, repr(lineup.policy), minds_agent and lineup.agent_name], default=str)
+
+
+def _change(before: CoverageReport, after: CoverageReport) -> CoverageChange:
+    gained, lost, reads_held, reads_freed = [], [], [], []
+    for old, new in zip(before["operations"], after["operations"], strict=True):
+        changed = ChangedOperation(
+            command=new["command"],
+            effect=new["effect"],
+            before=old["outcome"],
+            after=new["outcome"],
+        )
+        firmer_by = _FIRMNESS.get(new["outcome"], 0) - _FIRMNESS.get(old["outcome"], 0)
+        if new["effect"] != "read" and firmer_by > 0:
+            gained.append(changed)
+        elif new["effect"] != "read" and firmer_by < 0:
+            lost.append(changed)
+        elif is_stopped(new) and not is_stopped(old):
+            reads_held.append(changed)
+        elif is_stopped(old) and not is_stopped(new):
+            reads_freed.append(changed)
+    return {
+        "places": [],
+        "before": before["summary"],
+        "after": after["summary"],
+        "caveats": after["caveats"],
+        "gained": _listed(gained),
+        "lost": _listed(lost),
+        "reads_held": _listed(reads_held),
+        "reads_freed": _listed(reads_freed),
+        "newly_unguarded_tools": [
+            tool for tool in after["unguarded_tools"] if tool not in before["unguarded_tools"]
+        ],
+    }
+
+
+def _listed(changed: list[ChangedOperation]) -> ChangedOperations:
+    destructive_first = sorted(changed, key=lambda operation: operation["effect"] != "destroy")
+    return {"count": len(changed), "first": destructive_first[:_MOST_LISTED]}

@@ -1,0 +1,128 @@
+"""Runs the probes that suit one hook."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from hookwright.lint import can_object
+from hookwright.probes.contexts import probe_contexts
+from hookwright.probes.faults import faults_in, is_accidental_rejection, trial_of
+from hookwright.probes.findings import ProbeFinding
+from hookwright.probes.guards import probe_guard
+from hookwright.probes.loops import PLAIN_ANSWER, StopHook
+from hookwright.probes.policy import probe_policy
+from hookwright.probes.regex_samples import samples
+from hookwright.probes.seeds import caught_seeds
+from hookwright.probes.slow_regex import probe_speed
+from hookwright.probes.subject import ProbedHook
+from hookwright.simulation.loop import Conversation
+from hookwright.simulation.verdicts import FAULTS
+from hookwright.spec.events import HookEvent, Moment
+from hookwright.spec.matcher import matches
+from hookwright.spec.problems import hook_problems
+from hookwright.spec.tools import KNOWN_TOOLS
+from hookwright.suites.authoring import CaseData
+
+_LETS_SOMETHING_THROUGH = {"pass", "explicit_allow", "ask", "error_allowed", "reject_ignored"}
+
+
+def probe_hook(subject: ProbedHook, stop_hooks: list[StopHook]) -> Iterator[ProbeFinding]:
+    """A Stop hook is added to `stop_hooks`, to be tried against the others afterwards."""
+    event = subject.hook.known_event
+    if problems := hook_problems(subject.hook):
+        yield subject.finding("invalid", "error", f"It cannot run. {problems[0].message}")
+    elif event is None:
+        yield subject.finding("invalid", "error", "It cannot run. The service has no such event.")
+    elif (plain := _plainest_input(subject, event)) is None:
+        yield subject.finding("never-fires", "error", "No tool name was found that it matches.")
+    else:
+        yield from _probe_runnable(subject, event, plain, stop_hooks)
+    # Silence must not read as a clean result.
+    if subject.doubt:
+        yield subject.finding("not-probed", "warning", f"It was not fully probed. {subject.doubt}")
+    if subject.trials_left_out:
+        message = f"{subject.trials_left_out:,} trials were left out, to keep the time in bounds."
+        yield subject.finding("not-probed", "note", message)
+
+
+def _probe_runnable(
+    subject: ProbedHook, event: HookEvent, plain: CaseData, stop_hooks: list[StopHook]
+) -> Iterator[ProbeFinding]:
+    first = subject.run(plain)
+    yield from faults_in(subject, trial_of(plain, is_everyday=True), first)
+    is_script = subject.hook.is_command
+    timed_out = is_script and first.trace is not None and first.trace.exit_code is None
+    # Every further trial would only say the same, or wait out the same time-out.
+    if first.verdict == "undecided" or timed_out or is_accidental_rejection(first):
+        return
+
+    starting_points = [plain]  # of awkward inputs: one for each way in which the script answers
+    match event.moment:
+        case Moment.THREAD_START:
+            starting_points = []
+        case Moment.ANSWER:
+            stop_hook = StopHook(subject)
+            stop_hooks.append(stop_hook)
+            yield from stop_hook.probe()
+            starting_points = [{"answer": each} for each in stop_hook.one_answer_for_each_verdict()]
+        case Moment.BEFORE_TOOL | Moment.AFTER_TOOL:
+            seeds = caught_seeds(subject)
+            yield from probe_guard(subject, seeds)
+            if event.moment is Moment.BEFORE_TOOL:
+                yield from probe_policy(subject, seeds)
+            starting_points += [seed.given for seed in seeds[:1]]
+        case _:
+            assert_never(event.moment)
+
+    for given, run in list(subject.first_runs.values()):
+        if run is not first and (run.verdict in FAULTS or is_accidental_rejection(run)):
+            yield from faults_in(subject, trial_of(given), run)
+    yield from _one_sided(subject, event)
+    if is_script and starting_points and first.verdict not in FAULTS:
+        for given in starting_points:
+            yield from probe_contexts(subject, event, given)
+        yield from probe_speed(subject, event, plain)
+
+
+def _plainest_input(subject: ProbedHook, event: HookEvent) -> CaseData | None:
+    match event.moment:
+        case Moment.THREAD_START:
+            conversation = Conversation(subject.lineup, subject.workers.runner)
+            return {"context": conversation.context(event.name)}
+        case Moment.ANSWER:
+            return {"answer": PLAIN_ANSWER}
+        case Moment.BEFORE_TOOL | Moment.AFTER_TOOL:
+            tool = _a_matched_tool(subject)
+            call = {"name": tool, "input": {"command": "echo hello"}, "result": "hello"}
+            return {"tool": call} if tool else None
+        case _:
+            assert_never(event.moment)
+
+
+def _a_matched_tool(subject: ProbedHook) -> str | None:
+    matcher = subject.hook.matcher
+    in_suites = [call.name for scene in subject.scenes for call in scene.calls]
+    for tool in (*KNOWN_TOOLS, *in_suites):
+        if matches(matcher, tool):
+            return tool
+    for sample in samples(matcher):
+        tool = sample.replace(" ", "x")
+        if matches(matcher, tool):
+            subject.note_doubt(f"It matches no known tool, so a call of {tool} was made up.")
+            return tool
+    return None
+
+
+def _one_sided(subject: ProbedHook, event: HookEvent) -> Iterator[ProbeFinding]:
+    """Finding no hole proves nothing about a hook that always gives the same verdict."""
+    verdicts = subject.first_runs.keys()
+    if "reject" in verdicts and not verdicts & _LETS_SOMETHING_THROUGH:
+        message = "It rejected everything that was tried. Add a case that it should let through."
+        yield subject.finding("rejects-everything", "warning", message)
+    elif subject.has_objected or verdicts & FAULTS:
+        return
+    elif event.can_reject and can_object(subject.hook) is not False:
+        message = "It objected to nothing that was tried. Add a case that it should catch."
+        yield subject.finding("catches-nothing", "warning", message)
+    elif not subject.has_said_something and "explicit_allow" not in verdicts:
+        message = "It cannot object, and in no trial did it add context or write to stderr."
+        yield subject.finding("does-nothing", "warning", message)

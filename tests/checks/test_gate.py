@@ -1,0 +1,178 @@
+import json
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from hookwright.checks import stored
+from hookwright.checks.gate import Gate
+from hookwright.simulation.workers import Workers
+from hookwright.spec.hook_set import read_hook_set
+from hookwright.suites.plans import plan_from_hook_set
+from tests.hook_files import VAGUE, bash, hook_set, python, terminal, write
+
+PICKY = python("if 'shop' in str(c.get('tool_input')): no('Not shop')", matcher="RestartWebApp")
+DEAD = """\
+metadata: {name: deny-deletes}
+spec:
+  eventType: PreToolUse
+  hook:
+    type: command
+    matcher: ^(delete_|remove_).*
+    command: echo 'No deletes' >&2; exit 2
+"""
+
+
+def restart(app, outcome, **more):
+    call = {"name": "RestartWebApp", "input": {"app": app}}
+    return {"tool": call, "expect": {"tool": outcome}} | more
+
+
+@pytest.fixture
+def check(sandbox):
+    def run(files, **options):
+        read = read_hook_set(files)
+        gate = Gate([read], partial(plan_from_hook_set, read), Workers(sandbox), **options)
+        list(gate)
+        return gate.result.as_json()
+
+    return run
+
+
+def errors(report):
+    return {each["rule"] for each in report["findings"] if each["severity"] == "error"}
+
+
+def ignoring(files, directive):
+    return files | {"h.yaml": f"# hookwright: {directive}\n{files['h.yaml']}"}
+
+
+def test_a_guard_passes_only_once_a_case_has_tripped_it(check):
+    assert errors(check(hook_set(PreToolUse=[PICKY]))) == {"never-fired"}
+    cases = [restart("blog", "delivered")]
+    assert errors(check(hook_set(cases, PreToolUse=[PICKY]))) == {"never-tripped"}
+    report = check(hook_set([*cases, restart("shop", "denied")], PreToolUse=[PICKY]))
+    assert (report["passed"], report["problem"], report["tests"]["passed"]) == (True, "", 2)
+
+
+def test_an_audit_hook_need_not_object_but_an_emptied_guard_must(check):
+    cases = [restart("shop", "delivered")]
+    audit = bash("echo 'A restart' >&2", matcher="RestartWebApp")
+    assert check(hook_set(cases, PostToolUse=[audit]))["passed"]
+    emptied = bash("exit 0", matcher="RestartWebApp")
+    assert errors(check(hook_set(cases, PreToolUse=[emptied]))) == {"does-nothing"}
+
+
+def test_a_guard_that_denies_through_a_syntax_error_fails(check):
+    broken = bash("if grep -q shop; then exit 2", matcher="RestartWebApp")
+    assert "invalid" in errors(check(hook_set([restart("shop", "denied")], PreToolUse=[broken])))
+
+
+def test_a_failing_case_is_reported_at_its_line(check):
+    cases = [restart("shop", "denied"), restart("blog", "denied", name="the blog too")]
+    report = check(hook_set(cases, PreToolUse=[PICKY]))
+    finding = report["findings"][0]
+    assert (finding["rule"], finding["path"]) == ("failing-case", "h.test.yaml")
+    assert finding["line"] > 2
+    assert finding["message"].startswith("the blog too\n")
+    assert "1 of 2 test cases" in report["problem"]
+
+
+def test_a_warning_that_a_hook_cannot_work_fails_unless_it_is_ignored_with_a_reason(check):
+    case = {"tool": {"name": "delete_vm"}, "expect": {"tool": "denied"}}
+    files = {"h.yaml": DEAD, "h.test.yaml": json.dumps({"cases": [case]})}
+    assert errors(check(files)) == {"matcher-matches-nothing"}
+    report = check(ignoring(files, "ignore[matcher-matches-nothing]"))
+    assert "give a reason" in report["findings"][0]["message"]
+    report = check(ignoring(files, "ignore[matcher-matches-nothing] our connector's tools"))
+    assert report["passed"]
+    assert [each["accepted"]["reason"] for each in report["accepted"]] == ["our connector's tools"]
+
+
+def test_a_probes_finding_can_be_accepted_inside_the_script(check):
+    def files(comment):
+        body = f"{comment}\nif 'az vm delete' in str(c): no('No')"
+        call = {"name": "RunAzCliWriteCommands", "input": {"command": "az vm delete"}}
+        case = {"tool": call, "expect": {"tool": "denied"}}
+        return hook_set([case], PreToolUse=[python(body, matcher="RunAzCliWriteCommands")])
+
+    assert "slips-through" in errors(check(files("# hookwright: ignore[slips-through]")))
+    report = check(files("# hookwright: ignore[slips-through] RBAC stands behind it"))
+    assert "slips-through" not in errors(report)
+    assert "slips-through" in {each["rule"] for each in report["accepted"]}
+
+
+def test_a_hook_that_needs_a_model_fails_unless_it_is_accepted_or_judged(check):
+    files = hook_set([{"answer": "Go away.", "expect": {"answer": "rejected"}}], Stop=[VAGUE])
+    report = check(files)
+    assert errors(report) == {"needs-model"}
+    accepted = check(ignoring(files, "ignore[needs-model] CI has none"))
+    assert accepted["passed"]
+    assert "0 of 1 case passed (1 undecided)" in accepted["summary"]
+
+    (key,) = stored.questions(report)
+    assert check(files, verdicts={key: {"by": "A", "ok": False, "reason": "Rude"}})["passed"]
+    judged_otherwise = {key: {"by": "A", "ok": True, "reason": ""}}
+    report = check(ignoring(files, "ignore[needs-model] CI has none"), verdicts=judged_otherwise)
+    assert errors(report) == {"failing-case"}
+    assert key in stored.questions(report)
+
+
+def test_a_broken_file_is_never_a_pass(check):
+    files = hook_set([restart("shop", "denied")], PreToolUse=[PICKY])
+    for path in files:
+        report = check(files | {path: "cases: ["})
+        assert (report["passed"], report["tests"]) == (False, None)
+
+
+def test_checks_stored_by_the_first_release_stand_only_once_approved():
+    released = {"kind": "summary", "passed": 3, "failed": 0, "cases": []}
+    assert stored.problem(released, is_open=False) == ""
+    assert "again" in stored.problem(released, is_open=True)
+    assert "1 of 4" in stored.problem(released | {"failed": 1}, is_open=False)
+
+
+def test_the_example_passes(hookwright):
+    result = hookwright("check", Path(__file__).parents[2] / "examples" / "incident-guards")
+    assert result.returncode == 0, result.stdout
+
+
+def test_every_format_carries_the_findings_and_the_exit_code(hookwright, tmp_path):
+    write(tmp_path, ignoring({"h.yaml": DEAD}, "ignore[never-fired] cases follow"))
+    results = {
+        name: hookwright("check", ".", "--format", name) for name in ("text", "sarif", "github")
+    }
+    assert {result.returncode for result in results.values()} == {1}
+    assert "Accepted (cases follow)" in results["text"].stdout
+    assert "::error file=h.yaml,line=7," in results["github"].stdout
+    (run,) = json.loads(results["sarif"].stdout)["runs"]
+    described = {rule["id"] for rule in run["tool"]["driver"]["rules"]}
+    assert {each["ruleId"] for each in run["results"]} <= described
+    suppressed = [each["ruleId"] for each in run["results"] if each.get("suppressions")]
+    assert suppressed == ["never-fired"]
+
+
+def test_every_environment_is_checked_unless_one_is_chosen(hookwright, tmp_path):
+    body = """if c['tool_input'].get('app') in "${{ apps }}": no('No')"""
+    hook = python(body, matcher="RestartWebApp")
+    values = {"dev": {"values": {"apps": ["shop"]}}, "prod": {"values": {"apps": ["pay"]}}}
+    files = hook_set([restart("shop", "denied")], PreToolUse=[hook])
+    write(tmp_path, files | {"hookwright.yaml": json.dumps({"environments": values})})
+    result = hookwright("check", ".")
+    assert (result.returncode, "[prod]" in result.stdout) == (1, True)
+    assert hookwright("check", ".", "--env", "dev").returncode == 0
+    assert hookwright("check", ".", "--env", "nowhere").returncode == 2
+
+
+def test_hooks_that_only_a_suite_names_are_linted_too(hookwright, tmp_path):
+    case = {"tool": terminal("ls"), "expect": {"tool": "delivered"}}
+    suite = {"hooks": ["../h.yaml"], "cases": [case]}
+    write(tmp_path, {"h.yaml": DEAD, "tests/h.test.yaml": json.dumps(suite)})
+    assert "matcher-matches-nothing" in hookwright("check", "tests").stdout
+
+
+def test_nothing_to_check_is_bad_input(hookwright, tmp_path):
+    assert hookwright("check", ".").returncode == 2
+    write(tmp_path, {"h.yaml": "hooks: {Stop: ["})
+    assert hookwright("check", "h.yaml").returncode == 2
+    assert hookwright("check", ".").returncode == 1
