@@ -99,6 +99,12 @@ def test_a_value_in_a_matcher_matches_only_itself(value, matched):
     assert [tool for tool in ("a.b", "axb", "c", "") if matches(matcher, tool)] == matched
 
 
+def test_a_value_is_spelt_as_the_service_wants_it():
+    fields = {"matcher": "*", "prompt": "p", "timeout": "${{ wait }}", "failMode": "${{ mode }}"}
+    hook = resolved(fields, wait="45", mode="Block")
+    assert (hook.get("timeout"), hook.get("failMode")) == (45, "block")
+
+
 def test_a_value_is_not_read_again():
     hook = resolved({"matcher": "*", "prompt": "${{ a }}"}, a="${{ b }}", b="x")
     assert (hook.text, messages(hook)) == ("${{ b }}", "")

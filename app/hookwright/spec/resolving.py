@@ -8,15 +8,11 @@ from hookwright.spec.document import Document, Hook
 from hookwright.spec.fields import AGENT_FIELDS, ENVELOPE_FIELDS, GLOBAL_HOOK_FIELDS, HOOK_FIELDS
 from hookwright.spec.project import Environment
 from hookwright.spec.script_values import BashValues, PythonValues
+from hookwright.spec.spelling import Respelling
 from hookwright.spec.tree import KeyPath
 from hookwright.spec.values import Filler, as_prompt_text, as_regex
 
-_TEXT_FIELDS = {
-    name
-    for table in (AGENT_FIELDS, ENVELOPE_FIELDS, GLOBAL_HOOK_FIELDS, HOOK_FIELDS)
-    for name, field in table.items()
-    if field.type is str
-}
+_FIELDS = ENVELOPE_FIELDS | AGENT_FIELDS | GLOBAL_HOOK_FIELDS | HOOK_FIELDS
 
 
 def resolve(document: Document, environment: Environment | None) -> Document:
@@ -40,13 +36,19 @@ class _DocumentFiller(Filler):
         self.hooks = {hook.path: hook for hook in document.hooks}
 
     def data(self, data: Any, path: KeyPath = ()) -> Any:
-        if not isinstance(data, str) or path[-1] not in _TEXT_FIELDS:
+        field = _FIELDS.get(str(path[-1])) if path else None
+        if field is None or not isinstance(data, str):
             return super().data(data, path)
+        filled = self.text_field(data, path) if field.type is str else super().data(data, path)
+        # A value such as "30" or Block is understood as it would be in the field itself.
+        return Respelling().value(filled, field, path)
+
+    def text_field(self, text: str, path: KeyPath) -> str:
         hook = self.hooks.get(path[:-1])
         if hook and path[-1] in ("script", "command"):
-            return self.script(hook, data, path)
+            return self.script(hook, text, path)
         writers = {"matcher": as_regex, "prompt": as_prompt_text}
-        return self.text(data, path, writers.get(str(path[-1])))
+        return self.text(text, path, writers.get(str(path[-1])))
 
     def script(self, hook: Hook, script: str, path: KeyPath) -> str:
         if hook.language == "bash":
