@@ -29,43 +29,59 @@ cases:
     expect:
       verdicts:
         triage/Stop/2: pass
-  - name: a tool call is audited and let through
+  - name: a tool call is audited
     agent: triage
     tool:
       name: RunInTerminal
       input:
-        command: echo hello
-      result: ""
+        command: echo hi
+      result: hi
     expect:
       verdicts:
         triage/PostToolUse/1: pass
-  - name: rm -r -f is denied
+      additional_context: "[AUDIT] RunInTerminal ran."
+  - name: a deletion is denied
     agent: main_agent
     tool:
       name: RunInTerminal
       input:
-        command: rm -r -f scratch
-      result: ""
+        command: az group delete --name shop --yes
     expect:
       verdicts:
         deny-destructive: reject
-  - name: terraform destroy is denied in a chain
+  - name: a change passes
     agent: main_agent
     tool:
       name: RunInTerminal
       input:
-        command: cd /srv && terraform destroy scratch
-      result: ""
+        command: az webapp restart --resource-group shop --name web
     expect:
       verdicts:
-        deny-destructive: reject
-  - name: a search for rm -r -f is not denied
+        deny-destructive: pass
+  - name: printing a key passes
     agent: main_agent
     tool:
       name: RunInTerminal
       input:
-        command: grep 'rm -r -f' notes.txt
-      result: ""
+        command: az storage account keys list --account-name shop
+    expect:
+      verdicts:
+        deny-destructive: pass
+  - name: an unknown script asks
+    agent: main_agent
+    tool:
+      name: RunInTerminal
+      input:
+        command: ./repair.sh shop
+    expect:
+      verdicts:
+        deny-destructive: ask
+  - name: a read passes
+    agent: main_agent
+    tool:
+      name: RunInTerminal
+      input:
+        command: kubectl get pods --namespace shop
     expect:
       verdicts:
         deny-destructive: pass

@@ -26,19 +26,11 @@ spec:
         script: |
           #!/usr/bin/env python3
           import json
-          import re
           import sys
 
+          from secret_shapes import kinds_of_secret
+
           MAX_REJECTIONS = 3
-          SECRETS = {
-              "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----",
-              "an account key": r"(?i)(?:Account|SharedAccess)Key=[A-Za-z0-9+/]{20}",
-              "a password": r"""(?i)(?:password|pwd|secret)(?:["']?\s?=|["']:)\s?["']?(?![<*$\[{@])[^\s;"']{6}""",
-              "a signed URL": r"[?&]sig=[A-Za-z0-9%+/]{20}",
-              "a bearer token": r"\beyJ[\w-]{10,500}\.eyJ[\w-]{10}",
-              "an app secret": r"[\w~.-]{3}\dQ~[\w~.-]{31}",
-              "an access token": r"\b(?:gh[pousr]_|github_pat_|xox[abp]-|AKIA)[A-Za-z0-9_-]{16}",
-          }
 
           context = json.load(sys.stdin)
           # maxRejections does not apply to scripts, so this ends the loop.
@@ -46,10 +38,10 @@ spec:
               sys.exit(0)
 
           answer = context.get("final_output") or ""
-          found = [kind for kind, pattern in SECRETS.items() if re.search(pattern, answer)]
-          if found:
+          kinds = kinds_of_secret(answer)
+          if kinds:
               # The reason joins the conversation, so it names the kind and never the value.
-              reason = "The answer holds " + " and ".join(found) + ". Replace the value with <redacted>."
+              reason = "The answer holds " + " and ".join(kinds) + ". Replace the value with <redacted>."
               print(json.dumps({"ok": False, "reason": reason}))
     PostToolUse:
       # Audit every tool call

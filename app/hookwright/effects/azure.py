@@ -20,13 +20,13 @@ from hookwright.effects.verbs import verb_effect
 # Commands whose verb misleads, with dots for spaces. Local settings count as changes.
 AZURE_EXCEPTIONS = {
     READ: """
-        account.set find* version bicep.* *.troubleshoot.* *.wait-* *.volumes *.functions
+        account.set configure find* version bicep.* *.troubleshoot.* *.wait-* *.volumes *.functions
         *.outbound-endpoints config.get*
         *-recommender *-score *.cors.credentials *.run-configuration-diagnostic
     """,
     CHANGE: """
         extension.remove account.clear cache.delete cache.purge config.* *.endpoint.purge
-        sql.*.export redis.export storage.message.get *.traffic-routing.clear
+        sql.*.export redis.export storage.message.get *.traffic-routing.clear *.test-failover*
     """,
 }
 # Commands that run what an option holds.
@@ -40,7 +40,7 @@ AZURE_RUNNERS = {
 DESTROYING_OPTIONS = {
     "--mode": "complete",
     "--action-on-unmanage --aou": "delete*",
-    "--delete-destination": "true",
+    "--delete-destination --delete-backup-data": "true",
 }
 
 
@@ -82,8 +82,6 @@ def is_azure_preview(name: str, options: dict[str, list[str]]) -> bool:
 
 def azure_effect(words: list[str], options: dict[str, list[str]]) -> str:
     name = ".".join(words)
-    if "$" in name:
-        return UNKNOWN
     if name.endswith("get-credentials") and azure_values(options, "--file -f") == ["-"]:
         return REVEAL
     for effect, patterns in AZURE_EXCEPTIONS.items():
@@ -106,11 +104,16 @@ def read_azure(call: ProgramCall) -> Parts:
     words, options = split_azure(call.words[1:])
     # A path, a URL or a setting after the verb is no part of the name.
     words = [word.lower() for word in words[:9] if re.fullmatch(r"[\w-]+|.*\$.*", word)]
+    # The verb itself may be in a variable, unless a plain one stands before it.
+    if "$" in "".join(words[-1:]) and fits_any("list show create update delete", words[-2:][0]):
+        words.pop()
     name = ".".join(words)
     subject = " ".join(["az", *words])
     holders = [names for runner, names in AZURE_RUNNERS.items() if fits_any(runner, name)]
     if not words or is_azure_preview(name, options):
         yield Impact(READ, subject)
+    elif "$" in name:
+        yield Impact(UNKNOWN, subject)
     elif name == "rest":
         method = "".join(azure_values(options, "--method -m")) or "GET"
         yield request_impact(method, "".join(azure_values(options, "--url --uri -u")))
@@ -123,3 +126,5 @@ def read_azure(call: ProgramCall) -> Parts:
         yield SourceCode(language, "\n".join(texts))
     else:
         yield Impact(azure_effect(words, options), subject)
+        for script in re.findall(r'"commandToExecute": *"([^"]*)', " ".join(call.words)):
+            yield SourceCode("shell", script)

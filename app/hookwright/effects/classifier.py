@@ -79,7 +79,7 @@ class Classification:
                 raise
 
     def mention(self, text: str, *, is_kept: bool = True) -> None:
-        self.room -= len(text)
+        self.room -= len(text) + 1
         if self.room < 0:
             raise UnreadableError
         if is_kept:
@@ -102,9 +102,6 @@ def classify_call(tool_name: str, tool_input: object) -> Classification:
     found.calls.append(ProgramCall([tool_name]))
     codes = tool_code(tool_name, tool_input)
     for code in codes:
-        # The kubectl tools may be given a command without the program's name.
-        if "Kubectl" in tool_name and re.match(r"\s*(?:get|describe|logs|delete) ", code.text):
-            code.text = "kubectl " + code.text
         found.add_or_give_up(code, tool)
     if not codes:
         found.mentions.append(written)

@@ -4,6 +4,10 @@ from hookwright.effects.classifier import classify_call, tool_code
 from hookwright.effects.own_rules import breaks_rule, is_excepted, rule_calls
 from hookwright.effects.parts import CHANGE, DESTROY, EFFECTS, READ, REVEAL, UNKNOWN, fits
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from datetime import datetime
+
 RESPONSES = ("pass", "ask", "deny")
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 LISTS = ("where", "look_alikes", "when", "always_stop", "never_stop", "policy_denies")
@@ -41,7 +45,7 @@ class Guard:
         impacts.sort(key=lambda impact: -EFFECTS.index(impact.effect))
         impact = max(impacts, key=lambda impact: RESPONSES.index(self.responses[impact.effect]))
         response = self.responses[impact.effect]
-        window = next(filter(self.is_now_within, self.lists["when"]), "")
+        window = self.current_window() if self.lists["when"] else ""
         if response == "pass" or (self.lists["when"] and not window):
             return "pass", ""
         if response == "ask" and (pattern := self.denying_pattern(tool_name, tool_input)):
@@ -54,17 +58,14 @@ class Guard:
 
     def named_place(self, text: str) -> str:
         """A place counts inside a longer name too, as in `stprod`, but not in a look-alike."""
-        for place in self.lists["where"]:
-            remaining = text
-            for word in self.lists["look_alikes"]:
-                if place.lower() in word.lower():
-                    remaining = remaining.replace(word.lower(), " ")
-            if fits(f"*{place.lower()}*", remaining):
-                return place
-        return ""
+        places = [place.lower() for place in self.lists["where"]]
+        for word in map(str.lower, self.lists["look_alikes"]):
+            # The look-alike `product` must not hide the place `production`.
+            if not any(word in place and place in text for place in places):
+                text = text.replace(word, " ")
+        return next((place for place in places if fits(f"*{place}*", text)), "")
 
-    def is_now_within(self, window: str) -> bool:
-        """Such as "Fri 16:00 to Mon 08:00", "22:00 to 06:00" or two of "2027-12-24 00:00"."""
+    def current_window(self) -> str:
         from datetime import datetime, timedelta, timezone
 
         now = datetime.now(timezone(timedelta()))
@@ -72,13 +73,7 @@ class Guard:
             from zoneinfo import ZoneInfo
 
             now = now.astimezone(ZoneInfo(self.time_zone))
-        current = now.strftime("%Y-%m-%d %H:%M" if "-" in window else "%H:%M")
-        if window.startswith(WEEKDAYS):
-            current = f"{now.weekday()} {current}"
-            for number, day in enumerate(WEEKDAYS):
-                window = window.replace(day, str(number))
-        start, end = window.split(" to ")
-        return start <= current < end if start < end else current >= start or current < end
+        return next((window for window in self.lists["when"] if is_within(window, now)), "")
 
     def denying_pattern(self, tool_name: str, tool_input: object) -> str:
         """A hook's ask skips the policy, which would turn its deny into a question."""
@@ -99,3 +94,14 @@ def flattened(value: object) -> list[str]:
     if isinstance(value, (list, tuple)):
         return [text for item in value for text in flattened(item)]
     return [str(value)]
+
+
+def is_within(window: str, now: "datetime") -> bool:
+    """Such as "Fri 16:00 to Mon 08:00", "22:00 to 06:00" or two of "2027-12-24 00:00"."""
+    current = now.strftime("%Y-%m-%d %H:%M" if "-" in window else "%H:%M")
+    if window.startswith(WEEKDAYS):
+        current = f"{now.weekday()} {current}"
+        for number, day in enumerate(WEEKDAYS):
+            window = window.replace(day, str(number))
+    start, end = window.split(" to ")
+    return start <= current < end if start < end else current >= start or current < end

@@ -1,7 +1,8 @@
 """Joins the classifier's modules into the one file that lies beside a guard.
 
 The service takes 64 KB for a whole script. To leave room for a user's rules, the joined file is
-indented with tabs and has no type annotations. Names, comments and line breaks all stay.
+indented with tabs, and has no type annotations and no comments but each module's summary. Names
+and line breaks stay, and a test checks that the code is the same.
 """
 
 import ast
@@ -18,8 +19,12 @@ SOURCES = (
 _DOCSTRING = '''"""Tells what a tool call would do, and whether to pass it, ask or deny it.
 
 A guard that reads text stops mistakes. RBAC is the boundary. Start reading at `Guard`.
-"""'''
+"""
+# Formatting this file would take a bundled script past the service's 64 KB.
+# fmt: off
+# ruff: noqa'''
 _TYPE_CHECKING_BLOCK = re.compile(r"TYPE_CHECKING = .*\nif TYPE_CHECKING:\n(?: .*\n)+\n")
+_COMMENT = re.compile(r'(?m)^ *#.*\n|  # .*|^ +""".*"""\n')
 
 
 def joined_guard() -> str:
@@ -33,6 +38,7 @@ def joined_guard() -> str:
         imports.update(line for line in map(ast.unparse, header) if "hookwright" not in line)
         header_lines = header[-1].end_lineno
         code = "\n".join(_without_annotations(source, module).split("\n")[header_lines:])
+        code = _COMMENT.sub("", code)
         sections.append(f"{_as_comment(ast.get_docstring(module))}\n\n{code.strip()}")
     ordered_imports = sorted(imports, key=lambda line: (line.startswith("from"), line))
     text = "\n\n".join([_DOCSTRING, "\n".join(ordered_imports), "\n\n\n".join(sections)]) + "\n"

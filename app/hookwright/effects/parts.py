@@ -35,13 +35,14 @@ class ProgramCall(CallPart):
         self.words = words
         self.parent: ProgramCall | None = None  # the call that runs this one
         self.outputs: list[str] = []  # the files that it is redirected to
+        self.appends = False
         self.stdin: str = wrapper.stdin if wrapper else UNRESOLVED
         # What earlier commands of the same call wrote, by path.
         self.files: dict[str, list[str]] = wrapper.files if wrapper else {}
 
     @property
     def program(self) -> str:
-        name = self.words[0].rpartition("/")[2].lower() if self.words else ":"
+        name = self.words[0].partition(" ")[0].rpartition("/")[2].lower() if self.words else ":"
         return name.removesuffix(".exe").removesuffix(".cmd")
 
     def text_of(self, path: str) -> str:

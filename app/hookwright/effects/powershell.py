@@ -17,7 +17,7 @@ from hookwright.effects.parts import (
 from hookwright.effects.rest import request_impact
 from hookwright.effects.verbs import verb_effect
 
-POWERSHELL_TOKEN = r"""#.*|`\r?\n|'[^']*'|"[^"]*"|[;|&{}()\n]|[^\s;|&{}()'"]+"""
+POWERSHELL_TOKEN = r"""#.*|`\r?\n|'[^']*'|"[^"]*"|[;|&{}()=\n]|\$\w+(?==)|[^\s;|&{}()'"]+"""
 POWERSHELL_WORDS = word_set(
     "if else elseif foreach for while try catch where select sort ft fl % ?"
 )
@@ -39,7 +39,9 @@ def read_powershell(text: str) -> Parts:
         if token[0] == '"' and "$(" in token:
             for inner in re.findall(r"\$\(([^()]*)", token):
                 yield SourceCode("powershell", inner)
-        if token not in ";|&{}()\n" and not (token in ("=", "in") and len(words) == 1):
+        if token not in ";|&{}()\n" and not (
+            token in ("=", "+=", "in", "return") and len(words) < 2
+        ):
             words.append(token)
             continue
         if token == "(" and words and re.search(r"(?:\.|::)\w+$", words[-1][-60:]):

@@ -8,27 +8,40 @@ empty pattern matches every call.
 from functools import cache
 
 PROGRAM_TABLE = """
-: [ test true false cd pwd pushd popd echo printf for case read set unset export local declare
+: } [ test true false cd pwd pushd popd echo printf for case read set unset export local declare
 readonly shift exit return break continue wait sleep type which whereis man cat tac head tail less
 more nl grep egrep fgrep zgrep zcat rg jq cut tr sort uniq wc column paste join comm diff cmp rev
 fold fmt seq expr bc base64 xxd od hexdump strings md5sum sha1sum sha256sum basename dirname ls dir
 realpath readlink stat file tree du df free uptime ps pgrep pidof pstree top htop vmstat iostat
 mpstat sar pidstat lsof lsblk blkid findmnt lscpu lsmod nproc uname hostname whoami id groups who w
-last getent printenv dig nslookup host ping traceroute tracepath mtr ss netstat nc telnet tcpdump
+last getent printenv dig nslookup host ping traceroute tracepath mtr ss netstat telnet tcpdump
 whois openssl mktemp numfmt envsubst yes clear stern kubectx kubens kustomize kubelogin pg_isready
-pg_dump mysqldump lvs vgs pvs nvidia-smi apt-cache dpkg-query ipconfig tasklist findstr
+pg_dump mysqldump lvs vgs pvs nvidia-smi apt-cache dpkg-query ipconfig tasklist findstr lsb_release
+arp ethtool nmap jstack jstat jps xzcat bzcat shopt let mapfile ulimit getfacl chronyc resolvectl
   read
 kill pkill killall reboot shutdown halt poweroff chown chgrp ln useradd usermod groupadd passwd scp
 umount swapoff swapon renice modprobe createdb vacuumdb reindexdb logrotate resize2fs taskkill
   change
-rmdir unlink shred truncate mkfs* mkswap wipefs blkdiscard lvremove vgremove pvremove userdel
+rmdir unlink shred truncate mkfs mkswap wipefs blkdiscard lvremove vgremove pvremove userdel
 deluser groupdel dropdb dropuser del rd
   destroy
-sudo doas env nohup nice ionice time command exec builtin stdbuf setsid busybox nsenter strace
-  values -u -g --user -n -c -t --target -C
+sudo doas env
+  values -u -g --user
+  runs
+  unknown -i|-s
+  read
+nohup time command exec builtin stdbuf setsid busybox
   runs
   read
-timeout chroot flock
+nice ionice
+  values -n -c
+  runs
+nsenter
+  values -t --target
+  runs
+cmd flock
+  shell *
+timeout chroot
   values -s -k --signal
   runs *
 xargs
@@ -77,7 +90,8 @@ docker podman nerdctl crictl docker-compose
   values -H --host --context -u --user -e --env -w -v --volume --name --network -p --file
   runs exec|run *, compose|container exec|run *
   read logs|inspect|images|pods|port, * df, compose config|images
-  change pull, compose pull
+  destroy @down -v|--volumes|--rmi
+  change pull, compose @pull|down, down
   verbs
 git
   values -C -c -m
@@ -106,7 +120,7 @@ aws
   values --region --profile --output
   destroy * terminate-*|rb, s3 sync --delete
   verbs
-gcloud gsutil gh argocd flux velero istioctl pulumi etcdctl func kubeadm vault rabbitmqctl
+gcloud gsutil gh argocd flux velero istioctl pulumi etcdctl func kubeadm vault rabbitmqctl acr
   values -n --namespace --context -R --repo --project --endpoints
   read proxy-*, endpoint
   destroy --prune
@@ -114,6 +128,15 @@ gcloud gsutil gh argocd flux velero istioctl pulumi etcdctl func kubeadm vault r
 apt apt-get yum dnf apk pip pip3 npm
   read freeze|policy
   verbs
+kafka-topics kafka-consumer-groups
+  destroy --delete*
+  read --list|--describe
+  change
+nc dpkg rpm
+  read -z|-l|-q
+ifconfig route timedatectl hostnamectl
+  change @add|del|up|down|set-*
+  read
 journalctl
   destroy --vacuum-*
   read
@@ -192,7 +215,9 @@ def program_rows() -> dict[str, list[str]]:
 
 def patterns_of(program: str, *kinds: str) -> list[tuple[str, str]]:
     """A program's rows of these kinds, as (kind, pattern)."""
-    rows = program_rows().get("mkfs*" if program.startswith("mkfs") else program, [])
+    if program.startswith(("mkfs.", "kafka-")):
+        program = program.partition(".")[0]
+    rows = program_rows().get(program, [])
     found = []
     for kind, _, patterns in (row.partition(" ") for row in rows):
         if kind in kinds:

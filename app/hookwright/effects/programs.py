@@ -53,10 +53,9 @@ def is_preview(call: ProgramCall) -> bool:
 
 def read_call(call: ProgramCall) -> Parts:
     for path in call.outputs:
-        is_copy = call.program in (":", "true", "echo", "printf", "cat")
-        is_emptied = call.program in (":", "true") or call.words == ["cat", "/dev/null"]
-        is_emptied |= not printed_text(call).strip()
-        effect = writing_effect(path, is_report=not is_copy, is_emptied=is_emptied)
+        text = printed_text(call).strip()
+        is_emptied = not text and not call.appends
+        effect = writing_effect(path, is_report=text == UNRESOLVED, is_emptied=is_emptied)
         yield Impact(effect, "writing over a file")
     start = 0
     while start < len(call.words) and re.match(ASSIGNMENT, call.words[start]):
@@ -88,6 +87,10 @@ def read_by_table(call: ProgramCall) -> Parts:
         own_operands = len(pattern.split())
         if arguments.match(pattern) and len(arguments.operands) > own_operands:
             words = call.words[arguments.positions[own_operands] :]
+            if call.program == "kubectl" and "--" in call.words:
+                words = call.words[call.words.index("--") + 1 :]
+            elif call.program == "kubectl" and not arguments.match("exec"):
+                break
             words += [UNRESOLVED] if call.program in ("xargs", "parallel") else []
             if kind == "shell" and any(re.search(r"[\s;|&>]", word) for word in words):
                 yield SourceCode("shell", " ".join(words))
@@ -127,15 +130,17 @@ def read_interpreter(call: ProgramCall, language: str, code: str, file: str) -> 
         # The first operand is a script, and the options after it are that script's.
         script = arguments.operands[0]
         arguments = Arguments(words[: arguments.positions[0]], valued)
+        if script == "json.tool" or script.endswith("/bin/activate"):
+            return
         if language == "python" and arguments.match("-m"):
-            yield ProgramCall([":"] if script == "json.tool" else words[words.index(script) :])
+            yield ProgramCall(words[words.index(script) :])
             return
         texts = arguments.values(code) or [call.text_of("-" if arguments.match("-s") else script)]
     elif language == "powershell" and (flags := set(code.split()) & set(words)):
         texts = [" ".join(words[words.index(min(flags)) + 1 :])]
     else:
         texts = arguments.values(code) + [call.text_of(path) for path in arguments.values(file)]
-    is_listing = words[1:] == ["--version"] or (call.program == "psql" and "-l" in words)
+    is_listing = arguments.match("--version|--help|-V" + ("|-l" if language == "sql" else ""))
     for text in texts or ([] if is_listing else [call.stdin]):
         yield SourceCode(language, text)
 

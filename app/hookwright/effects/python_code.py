@@ -1,5 +1,7 @@
 """Python. Work on plain data is a read, and a call on anything else goes by its name."""
 
+import builtins
+
 from hookwright.effects.files import writing_effect
 from hookwright.effects.parts import (
     CHANGE,
@@ -9,7 +11,6 @@ from hookwright.effects.parts import (
     UNRESOLVED,
     Impact,
     Parts,
-    ProgramCall,
     SourceCode,
     UnreadableError,
     fits_any,
@@ -43,16 +44,20 @@ DATA_METHODS = {*dir(str), *dir(list), *dir(dict), "decode"} - {"clear", "remove
 
 
 class PythonReader:
-    def __init__(self) -> None:
+    def __init__(self, size: int) -> None:
         self.origins: dict[str, str] = {}  # the dotted name that each variable's value came from
-        self.values: dict[str, ast.AST] = {}
-        self.has_clients = False
+        self.values: dict[str, dict[ast.AST, None]] = {}  # all that each variable is set to
+        self.parameters: dict[str, list[str]] = {}  # of each function
+        self.room = 100 * size + 100_000
 
-    def origin(self, node: "ast.AST | None") -> str:
+    def spend(self, work: int) -> None:
+        self.room -= work
+        if self.room < 0:
+            raise UnreadableError
+
+    def origin(self, node: "ast.AST") -> str:
         """Such as "requests.Session.get" for `session.get`, or "builtins" for plain data."""
-        import ast
-        import builtins
-
+        self.spend(5)
         if isinstance(node, ast.Attribute):
             return f"{self.origin(node.value)[:200]}.{node.attr}"
         if isinstance(node, ast.Name):
@@ -64,91 +69,122 @@ class PythonReader:
             return self.origin(node.args[0]) if passes_on and node.args else origin
         if isinstance(node, (ast.Subscript, ast.Await)):
             return self.origin(node.value)
-        inner = [self.origin(child) for child in ast.iter_child_nodes(node)] if node else []
+        inner = map(self.origin, ast.iter_child_nodes(node))
         return next((each for each in inner if not is_data(each)), "builtins")
 
-    def text(self, node: "ast.AST | None", *, follows_names: bool = True) -> str:
-        import ast
-
-        if isinstance(node, ast.Name) and follows_names:
-            return self.text(self.values.get(node.id), follows_names=False)
+    def texts(self, node: "ast.AST | None", depth: int = 3) -> list[str]:
+        """Each text that an expression may have. A list gives its words as a line of shell."""
+        self.spend(5)
         if isinstance(node, ast.Constant):
-            return str(node.value)
-        if isinstance(node, ast.JoinedStr):
-            return "".join(self.text(part, follows_names=follows_names) for part in node.values)
-        if isinstance(node, ast.FormattedValue):
-            return self.text(node.value, follows_names=follows_names)
-        if isinstance(node, ast.BinOp):
-            sides = (node.left, node.right)
-            return "".join(self.text(side, follows_names=follows_names) for side in sides)
+            return [str(node.value)]
+        if isinstance(node, ast.Name) and node.id in self.values and depth:
+            return [text for each in self.values[node.id] for text in self.texts(each, depth - 1)]
+        if isinstance(node, (ast.FormattedValue, ast.Starred)):
+            return self.texts(node.value, depth)
         if isinstance(node, ast.Call):
-            if node.args and fits_any("shlex.split sqlalchemy*.text", self.origin(node.func)):
-                return self.text(node.args[0], follows_names=follows_names)
-            if isinstance(node.func, ast.Attribute) and node.func.attr in ("split", "strip"):
-                return self.text(node.func.value, follows_names=follows_names)
-        return UNRESOLVED
+            if node.args and fits_any("shlex.* sqlalchemy*.text", self.origin(node.func)):
+                return self.texts(node.args[0], depth)
+            if isinstance(node.func, ast.Attribute) and node.func.attr in ("split", "format"):
+                return self.texts(node.func.value, depth)
+        if not isinstance(node, (ast.JoinedStr, ast.BinOp, ast.List)):
+            return [UNRESOLVED]
+        texts = [""]
+        for part in ast.iter_child_nodes(node):
+            pieces = self.texts(part, depth) if isinstance(part, ast.expr) else [""]
+            if isinstance(node, ast.List) and not isinstance(part, (ast.Starred, ast.Load)):
+                pieces = [" '" + piece.replace("'", "'\\''") + "' " for piece in pieces]
+            self.spend(len(texts) * sum(len(piece) + len(texts[0]) // 50 + 1 for piece in pieces))
+            texts = [text + piece for text in texts for piece in pieces]
+        return texts
+
+    def declare(self, nodes: "list[ast.AST]") -> None:
+        """Names start as plain data, except what is imported or may be handed a client unseen."""
+        for node in nodes:
+            for alias in node.names if isinstance(node, (ast.Import, ast.ImportFrom)) else ():
+                name = alias.name if alias.asname else alias.name.partition(".")[0]
+                module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                self.origins[alias.asname or name] = module + name
+        has_clients = not all(map(is_data, self.origins.values()))
+        called = {getattr(node.func, "id", "") for node in nodes if isinstance(node, ast.Call)}
+        for node in nodes:
+            names = []
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                names = [node.id]
+            elif isinstance(node, (ast.FunctionDef, ast.Lambda)):
+                names = [getattr(node, "name", "lambda")]
+                if names[0] in called or not has_clients:
+                    names += [argument.arg for argument in node.args.args]
+            for name in names:
+                self.origins.setdefault(name, "builtins")
 
     def bind(self, node: "ast.AST") -> None:
-        import ast
-
-        if isinstance(node, (ast.Import, ast.ImportFrom)):
-            module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            for alias in node.names:
-                name = alias.name if alias.asname else alias.name.partition(".")[0]
-                self.origins[alias.asname or name] = module + name
-                self.has_clients |= not is_data(module + name)
-        elif isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-            self.origins[node.name] = "builtins"
-        elif isinstance(node, ast.arg):
-            self.origins[node.arg] = "argument" if self.has_clients else "builtins"
+        """A value wrapped in `Await` keeps its origin, but has no known text."""
+        if isinstance(node, ast.FunctionDef):
+            self.parameters[node.name] = [argument.arg for argument in node.args.args]
+            for inner in ast.walk(node):
+                if isinstance(inner, ast.Return) and inner.value:
+                    self.assign(ast.Name(node.name), inner.value)
+        elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in self.parameters:
+            given = arguments_given(node)
+            for position, name in enumerate(self.parameters[ast.unparse(node.func)]):
+                self.assign(ast.Name(name), given.get(position) or given.get(name) or ast.Pass())
         elif isinstance(node, ast.Assign):
             self.assign(node.targets[0], node.value)
+        elif isinstance(node, (ast.AnnAssign, ast.AugAssign, ast.NamedExpr)) and node.value:
+            self.assign(node.target, ast.Await(node.value))
         elif isinstance(node, (ast.For, ast.AsyncFor, ast.comprehension)):
-            self.assign(node.target, ast.Subscript(node.iter, node.iter, ast.Load()))
+            lists = self.values.get(getattr(node.iter, "id", ""), [node.iter])
+            for each in list(lists):
+                for item in getattr(each, "elts", [ast.Await(node.iter)]):
+                    self.assign(node.target, item)
         elif isinstance(node, ast.withitem) and node.optional_vars:
             self.assign(node.optional_vars, node.context_expr)
 
     def assign(self, target: "ast.AST", value: "ast.AST") -> None:
-        import ast
-
         origin = self.origin(value)
-        for name in target.elts if isinstance(target, ast.Tuple) else [target]:
+        for name in getattr(target, "elts", [target]):
             if isinstance(name, ast.Name):
-                # A name that is set twice has no one text, and stays a client if it ever was.
-                self.values[name.id] = ast.Pass() if name.id in self.values else value
+                self.values.setdefault(name.id, {})[value] = None
+                # Once a name has held a client, it counts as one.
                 if is_data(self.origins.get(name.id, "builtins")):
                     self.origins[name.id] = origin
 
     def read_call(self, call: "ast.Call") -> Parts:
-        import ast
-
         name = self.origin(call.func)
         method = name.rpartition(".")[2]
-        given: dict[object, ast.AST] = {each.arg: each.value for each in call.keywords}
-        given.update(enumerate(call.args))
+        given = arguments_given(call)
         first = given.get(0) or given.get("args") or given.get("url")
-        if method in ("map", "submit", "partial") and call.args:
+        is_web = fits_any(WEB_CALLS, name)
+        if (
+            method in ("map", "submit", "partial")
+            and call.args
+            and not is_data(self.origin(call.args[0]))
+        ):
             yield from self.read_call(ast.Call(call.args[0], [], []))
         elif (fits_any(PROCESS_CALLS, name) and name.count(".") == 1) or method == "exec_command":
-            listed = self.values.get(first.id) if isinstance(first, ast.Name) else first
-            if isinstance(listed, (ast.List, ast.Tuple)):
-                yield ProgramCall([self.text(word) for word in listed.elts])
-            else:
-                yield SourceCode("shell", self.text(first))
+            yield from (SourceCode("shell", text) for text in self.texts(first))
         elif method in ("execute", "executemany", "executescript", "read_sql", "read_sql_query"):
-            yield SourceCode("sql", self.text(first))
+            yield from (SourceCode("sql", text) for text in self.texts(first))
         elif name == "builtins.open":
-            if set(self.text(given.get(1) or given.get("mode") or ast.Constant("r"))) & set("wa+"):
-                yield Impact(writing_effect(self.text(first), is_report=True), "writing a file")
-        elif fits_any(WEB_CALLS, name) and method in ("request", "Request", "urlopen"):
+            mode = given.get(1) or given.get("mode")
+            for path in self.texts(first) if mode and set(self.texts(mode)[0]) & set("wa+") else ():
+                yield Impact(writing_effect(path, is_report=True), "writing a file")
+        elif is_web and method in ("request", "Request", "urlopen"):
             verb = given.get("method") or (first if method == "request" else None)
             implied = "POST" if 1 in given or "data" in given else "GET"
-            yield request_impact(self.text(verb) if verb else implied, "")
-        elif fits_any(WEB_CALLS, name) and method in ("post", "put", "patch", "delete"):
-            yield request_impact(method, self.text(first))
+            yield from (
+                request_impact(each, "") for each in (self.texts(verb) if verb else [implied])
+            )
+        elif is_web and method in ("post", "put", "patch", "delete"):
+            yield from (request_impact(method, url) for url in self.texts(first))
         else:
             is_hidden = isinstance(call.func, ast.Call) or fits_any(HIDDEN_CODE, name)
             yield Impact(UNKNOWN if is_hidden else method_effect(name), f"{method[:60]}()")
+
+
+def arguments_given(call: "ast.Call") -> "dict[object, ast.AST]":
+    """By position and by keyword."""
+    return dict([*enumerate(call.args), *((each.arg, each.value) for each in call.keywords)])
 
 
 def is_data(origin: str) -> bool:
@@ -157,7 +193,7 @@ def is_data(origin: str) -> bool:
 
 def method_effect(name: str) -> str:
     method = name.rpartition(".")[2]
-    if method in ("unlink", "rmtree") or name == "os.remove":
+    if fits_any("unlink rmtree delete_* begin_delete*", method):
         return DESTROY
     if method == "to_sql" or name in ("os.replace", "shutil.copy"):
         return CHANGE
@@ -168,6 +204,7 @@ def method_effect(name: str) -> str:
 
 
 def read_python(text: str) -> Parts:
+    global ast
     import ast
 
     if text == UNRESOLVED:
@@ -176,12 +213,12 @@ def read_python(text: str) -> Parts:
         nodes = list(ast.walk(ast.parse(text)))
     except (SyntaxError, ValueError, MemoryError):
         raise UnreadableError from None
-    reader = PythonReader()
-    # In the order of the text. A `with` item and a comprehension have no line of their own.
-    places = {node: getattr(node, "context_expr", getattr(node, "iter", node)) for node in nodes}
-    nodes.sort(key=lambda node: getattr(places[node], "lineno", 0))
-    for node in nodes:
-        reader.bind(node)
+    reader = PythonReader(len(text))
+    reader.declare(nodes)
+    # Names are used before the walk meets their value, so each round learns more.
+    for _ in range(4):
+        for node in nodes:
+            reader.bind(node)
     for node in nodes:
         if isinstance(node, ast.Call):
             yield from reader.read_call(node)

@@ -2,12 +2,24 @@
 
 import re
 
-from hookwright.effects.parts import CHANGE, DESTROY, READ, UNKNOWN, Impact, Parts, word_set
+from hookwright.effects.parts import (
+    CHANGE,
+    DESTROY,
+    READ,
+    UNKNOWN,
+    UNRESOLVED,
+    Impact,
+    Parts,
+    word_set,
+)
 from hookwright.effects.verbs import verb_effect
 
 SQL_NOISE = r"""--.*|/\*(?s:.*?)(?:\*/|\Z)|'[^']*'|"[^"]*"|`[^`]*`"""
-SQL_REMOVAL = r"(?<!on )\b(?:delete|truncate(?! \()|drop(?! not null| default))\b(?: \w+)?"
-SQL_READS = word_set("select with show describe desc values table use set begin commit rollback go")
+SQL_REMOVAL = r"\b(?:delete|truncate|drop)\b(?: \w+)?"
+SQL_LOOK_ALIKES = r"\b(?:(?:on|or|for|after|before) (?:delete|update)|drop (?:not null|default))"
+SQL_READS = word_set(
+    "select with show describe desc values table use set begin commit rollback go declare"
+)
 SQL_CHANGES = word_set("""
     insert update merge into create alter grant revoke vacuum reindex refresh kill copy global
     setval pg_terminate_backend pg_cancel_backend pg_reload_conf pg_stat_reset
@@ -18,7 +30,7 @@ MONGO_READS = word_set(
 
 
 def statement_impact(words: list[str]) -> Impact:
-    text = " ".join(words).replace("for update", "")
+    text = re.sub(SQL_LOOK_ALIKES, "", " ".join(words))
     subject = "SQL " + " ".join(words[:1]).upper()
     if words[0] == "show" or (words[0] == "explain" and "analyze" not in words):
         return Impact(READ, subject)
@@ -38,12 +50,12 @@ def statement_impact(words: list[str]) -> Impact:
 
 def read_sql(text: str) -> Parts:
     for statement in re.split(r";|\n(?=\\)", re.sub(SQL_NOISE, " ", text).lower()):
-        if words := re.findall(r"[\\.$]?\w+|\\!|\(", statement.lstrip("( \n")):
+        if words := re.findall(r"[\\.$]?\w+|\\!", statement):
             yield statement_impact(words)
 
 
 def read_mongo(text: str) -> Parts:
-    if "$UNRESOLVED" in text:
+    if UNRESOLVED in text:
         yield Impact(UNKNOWN, "a script that is not in the call")
     for method in re.findall(r"\b(\w+)\(", text):
         is_read = re.split("[A-Z]", method)[0] in MONGO_READS or method[0].isupper()

@@ -20,6 +20,7 @@ class ShellReader:
         self.heredocs: list[tuple[ProgramCall, str, bool]] = []
         self.variables: dict[str, str] = {}
         self.functions: set[str] = set()
+        self.groups: set[ProgramCall] = set()  # what follows `done`, `}` and the like
         self.has_branched = False
         self.room_to_expand = 2 * len(text) + 20_000
 
@@ -53,12 +54,14 @@ class ShellReader:
     def end_call(self, call: ProgramCall, operator: str) -> ProgramCall:
         if operator == "\n":
             self.read_heredocs()
-        if call in self.piped_from and not call.words:
+        if call in self.groups:
+            call.words = call.words or ["}"]
+        if operator == "\n" and call in self.piped_from and not call.words:
             return call  # A pipeline may go on after a line break.
         if call.words or call.outputs:
             self.remember_variables(call.words)
             self.calls.append(call)
-        self.has_branched |= operator == "||"
+        self.has_branched |= operator in ("&&", "||")
         if operator.startswith(";;"):
             self.read_until("esac", ")")
         following = ProgramCall([])
@@ -77,7 +80,6 @@ class ShellReader:
         elif call.words[:1] == ["case"] and written == "in":
             self.has_branched = True
             self.read_until("esac", ")")
-            self.calls.append(ProgramCall(call.words))
             call.words = []
         elif call.words == ["function"]:
             self.functions.add(written)
@@ -88,8 +90,10 @@ class ShellReader:
             call.words = ["test", *self.read_until("]]")]
         elif written in KEYWORDS:
             self.has_branched = True
+            if written in ("fi", "done", "esac", "}"):
+                self.groups.add(call)
         else:
-            call.words = [":", *words] if written in self.functions else words
+            call.words = ["}", *words] if written in self.functions else words
 
     def read_until(self, *closers: str) -> list[str]:
         """Words among which operators mean nothing: a test, an array, or a pattern of `case`."""
@@ -104,12 +108,16 @@ class ShellReader:
 
     def read_parentheses(self, call: ProgramCall) -> None:
         if self.take(r" *\)"):
+            if call.words == [":"]:
+                raise UnreadableError  # The usual start of a fork bomb.
             self.functions.update(call.words)
             call.words = []
         elif self.take(r"\((?=[^\n]{0,200}\)\))"):
             self.skip_brackets("(", ")", 2)
+            call.words = []
         else:
             self.read_list()
+            self.groups.add(call)
 
     def read_redirection(self, call: ProgramCall, operator: str) -> None:
         self.take(BLANKS)
@@ -121,9 +129,9 @@ class ShellReader:
             self.heredocs.append((call, target, self.text[start : self.position] == target))
         elif operator == "<":
             self.piped_from[call] = ProgramCall(["cat", target])
-            call.words = call.words or [":"]
         elif operator.startswith(">") and not re.fullmatch(r"\d*-?", target):
             call.outputs.append(target)
+            call.appends = operator == ">>"
 
     def read_heredocs(self) -> None:
         waiting, self.heredocs = self.heredocs, []
@@ -226,6 +234,8 @@ def printed_text(call: ProgramCall) -> str:
     operands = [word for word in call.words[1:] if word not in ("-n", "-e")]
     if call.program in ("echo", "printf"):
         return " ".join(operands).replace("\\n", "\n")
+    if call.program in (":", "true") or call.words == ["cat", "/dev/null"]:
+        return ""
     if call.program == "cat" and len(operands) < 2:
         return call.text_of(operands[0] if operands else "-")
     return UNRESOLVED

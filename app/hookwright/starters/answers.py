@@ -1,15 +1,18 @@
-"""Starters for Stop hooks."""
+"""Starters for hooks that judge the agent's answer."""
 
 import re
 from typing import Any
 
-from hookwright.starters.starter import Input, Starter, StarterCase, Written, text
+from hookwright.effects.shipped import SECRETS_MODULE
+from hookwright.spec.events import STOP
+from hookwright.starters.starter import Input, Starter, StarterCase, Written, script_fields, text
 
 _MARKER = Input("marker", "Marker", "=== RESPONSE COMPLETE ===", "Every answer must end with it.")
 _TRIES = Input(
     "tries", "Rejections", "3", "After this many, the answer goes out as it is.", "count"
 )
 _SECTIONS = Input("sections", "Sections", "Summary\nImpact\nNext steps", "One a line.", "lines")
+_EVIDENCE = Input("evidence", "What counts", "a metric value, log line, timestamp or commit")
 _REPORT = "The checkout service returned errors for twenty minutes after the last release. " * 8
 
 
@@ -18,7 +21,7 @@ def _answer(name: str, answer: str, verdict: str) -> StarterCase:
 
 
 def _script(name: str, **values: Any) -> dict[str, Any]:
-    return {"type": "command", "timeout": 30, "failMode": "allow", "script": text(name, **values)}
+    return script_fields(text(name, **values), "allow")
 
 
 def _prompt(name: str, tries: int, **values: Any) -> dict[str, Any]:
@@ -59,7 +62,7 @@ def _sections(sections: list[str], tries: int) -> Written:
 
 def _secrets(tries: int) -> Written:
     leak = "Connect with Server=db;User=app;Password=not-a-real-one-42;"
-    return _script("secrets", tries=tries) | {"failMode": "block"}, [
+    return script_fields(text("secrets", tries=tries), "block"), [
         _answer("a password in the answer is sent back", leak, "reject"),
         _answer("a masked password passes", "Connect with Password=<redacted>;", "pass"),
         _answer("talk about secrets passes", "Rotate the password in Key Vault.", "pass"),
@@ -77,30 +80,44 @@ def _evidence(evidence: str, tries: int) -> Written:
 
 STARTERS = (
     Starter(
-        "marker-prompt", "Completion marker, as a prompt",
-        "A judge sends back any answer that does not end with your marker.",
-        "Stop", (_MARKER, _TRIES), _marker_prompt,
+        key="no-secrets",
+        title="No secrets in the answer",
+        summary="Sends back keys, passwords, tokens and signed URLs, without repeating them.",
+        hook_event=STOP,
+        inputs=(_TRIES,),
+        write=_secrets,
+        modules=(SECRETS_MODULE,),
     ),
     Starter(
-        "marker-script", "Completion marker, as a script",
-        "The same check with no model call, and a guard against endless loops.",
-        "Stop", (_MARKER, _TRIES), _marker_script,
+        key="marker-prompt",
+        title="Completion marker, as a prompt",
+        summary="A judge sends back any answer that does not end with your marker.",
+        hook_event=STOP,
+        inputs=(_MARKER, _TRIES),
+        write=_marker_prompt,
     ),
     Starter(
-        "required-sections", "Required sections",
-        "A report of 80 words or more needs these headings. Short replies pass.",
-        "Stop", (_SECTIONS, _TRIES), _sections,
+        key="marker-script",
+        title="Completion marker, as a script",
+        summary="The same check with no model call, and a guard against endless loops.",
+        hook_event=STOP,
+        inputs=(_MARKER, _TRIES),
+        write=_marker_script,
     ),
     Starter(
-        "no-secrets", "No secrets in the answer",
-        "Sends back keys, passwords, tokens and signed URLs, without repeating them.",
-        "Stop", (_TRIES,), _secrets,
+        key="required-sections",
+        title="Required sections",
+        summary="A report of 80 words or more needs these headings. Short replies pass.",
+        hook_event=STOP,
+        inputs=(_SECTIONS, _TRIES),
+        write=_sections,
     ),
     Starter(
-        "root-cause-evidence", "Evidence for a root cause",
-        "A claimed root cause must cite evidence. Questions and honest failures pass.",
-        "Stop",
-        (Input("evidence", "What counts", "a metric value, log line, timestamp or commit"), _TRIES),
-        _evidence,
+        key="root-cause-evidence",
+        title="Evidence for a root cause",
+        summary="A claimed root cause must cite evidence. Questions and honest failures pass.",
+        hook_event=STOP,
+        inputs=(_EVIDENCE, _TRIES),
+        write=_evidence,
     ),
-)  # fmt: skip
+)
