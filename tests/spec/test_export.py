@@ -11,7 +11,7 @@ from hookwright.spec import disk
 def folder(tmp_path):
     (tmp_path / "set").mkdir()
     for path, text in apply(
-        example(), Action("add-starter", value="deny-destructive")
+        example(), Action("add-starter", value="deny-destructive", values={"agent_level": "on"})
     ).files.items():
         (tmp_path / "set" / path).write_text(text, "utf-8")
     return tmp_path / "set"
