@@ -4,7 +4,6 @@ import * as draft from "./draft.js";
 import { download, reporting } from "./feedback.js";
 
 const byId = (id) => document.getElementById(id);
-let ranOn;
 
 /** The names in `data-lists` may come several times, or not at all. */
 function asObject(fields, lists = "") {
@@ -21,20 +20,11 @@ on("htmx:config:request", "[data-with-draft]", (sender, { detail: { ctx } }) => 
     // The choice of agents follows the draft, which has only now settled.
     if (request.body.has("agent")) request.body.set("agent", byId("agent").value);
     request.body.set("set_id", draft.state.saved.id ?? "");
-    if (sender.dataset.withDraft !== "json") {
-      request.body.set("draft", JSON.stringify(settled));
-      return fetch(url, request);
-    }
     const headers = new Headers(request.headers);
     headers.set("Content-Type", "application/json");
     const body = JSON.stringify({ ...asObject(request.body, sender.dataset.lists), draft: settled });
     return fetch(url, { ...request, headers, body });
   };
-});
-
-on("htmx:after:request", "[data-shows]", (button, { detail }) => {
-  byId("detail-title").textContent = button.dataset.shows;
-  if (detail.ctx.response.raw.ok) byId("detail").showModal();
 });
 
 on("htmx:finally:request", "[data-stream]", (form) => {
@@ -63,12 +53,3 @@ on("click", "[data-debug]", reporting(async (button) => {
   button.parentElement.replaceChildren(button, advice);
   button.focus();
 }));
-
-// Results belong to the text that they ran on.
-on("htmx:before:request", "#run-checks", () => {
-  ranOn = JSON.stringify(draft.state.draft.files);
-  byId("stale").hidden = true;
-});
-draft.changes.addEventListener("view", () => {
-  byId("stale").hidden = !ranOn || ranOn === JSON.stringify(draft.state.draft.files);
-});

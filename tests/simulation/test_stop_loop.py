@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hookwright.errors import HookwrightError
+from hookwright.simulation import wording
 from hookwright.simulation.judges import Answer
 from tests.simulation.play import agent, global_hook, marker, play, prints, shell, steps, verdicts
 
@@ -142,3 +143,52 @@ def test_a_judges_wrapped_reply_is_read_and_marked(sandbox, reply, verdict, is_m
 def test_a_hook_under_a_misspelt_event_is_refused_rather_than_skipped(sandbox):
     with pytest.raises(HookwrightError, match="Did you mean Stop"):
         play(sandbox, agent(Stopp=[marker()]))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        'I would say {"ok": true}, but on reflection {"ok": false, "reason": "Why"}',
+        '{"ok": true}, or else {"ok": false, "reason": ...}',
+        'Is it kind? If so, reply {"ok": true}',
+        '{"hook_event_name": "Stop", "final_output": "4"} {"ok": true}',
+        '{"approved": false, "reason": "Why"}',
+        '{"ok": null}',
+        '{"ok": false, "reason": "Why", "ok": true}',
+        '{"hookSpecificOutput": {"additionalContext": "Fine"}}',
+        "{}",
+        "",
+    ],
+)
+def test_a_judge_without_one_clear_verdict_is_a_hook_error(sandbox, reply):
+    hook = {"prompt": 'Is it kind? If so, reply {"ok": true}\n$ARGUMENTS'}
+    turn = play(sandbox, agent(Stop=[hook]), judge=lambda _: Answer(reply, "a model"))
+    (run,) = steps(turn, "hook")
+    assert run["verdict"] == "error_allowed"
+    assert "may fail open" in run["assumptions"][0]
+
+
+@pytest.mark.parametrize(
+    ("reply", "verdict"),
+    [
+        ('{"ok": true}. To repeat: {"ok": true}', "pass"),
+        (r'{"ok": false, "reason": "It prints {\"ok\": true}"}', "reject"),
+        ("""{"ok": false, "reason": "It prints {'ok': True}"}""", "reject"),
+        ('```json\n{"ok": true}\n```', "pass"),
+    ],
+)
+def test_a_clear_verdict_stands_whatever_it_quotes(sandbox, reply, verdict):
+    hook = {"prompt": 'Is it kind? If so, reply:\n{"ok": true}\n$ARGUMENTS'}
+    turn = play(sandbox, agent(Stop=[hook]), judge=lambda _: Answer(reply, "a model"))
+    assert verdicts(turn)[0] == verdict
+
+
+def test_rejections_by_scripts_and_prompts_share_one_numbering(sandbox):
+    script = shell("grep -q bad && { echo No >&2; exit 2; }; true")
+    turn = play(
+        sandbox, agent(Stop=[script, marker()]), replies=["bad DONE!", "4", "bad DONE!", "DONE!"]
+    )
+    shown = [
+        wording.rejection(s["number"], s["counted"], s["cap"]) for s in steps(turn, "rejection")
+    ]
+    assert [text.partition(",")[0] for text in shown] == [f"rejection {n}" for n in (1, 2, 3)]

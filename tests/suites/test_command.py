@@ -3,6 +3,8 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+from hookwright.spec.emit import dump
+from hookwright.suites.plans import plan_from_disk
 from tests.hook_files import NEEDS_DONE, VAGUE, hook_set, write
 
 GOOD = {"name": "good", "answer": "4", "expect": {"answer": "rejected"}}
@@ -61,6 +63,7 @@ def test_with_no_model_neither_its_settings_nor_the_sdk_are_loaded():
 def test_a_folder_may_hold_broken_hooks_and_the_tests_of_other_tools(hookwright, tmp_path):
     files = hook_set([GOOD], Stop=[NEEDS_DONE])
     others = {"alerts.test.yaml": "rule_files: [a]\ntests: []\n", "old.yaml": "hooks:\n  Stop: ["}
+    others["load.test.yaml"] = "config: {}\nscenarios:\n- flow:\n  - get: {expect: [200]}\n"
     write(tmp_path, files | others)
     assert hookwright("test", ".").returncode == 2  # With no `hooks`, the suite needs old.yaml.
     (tmp_path / "h.test.yaml").write_text("hooks: [h.yaml]\n" + files["h.test.yaml"])
@@ -75,3 +78,26 @@ def test_a_folder_may_hold_broken_hooks_and_the_tests_of_other_tools(hookwright,
 def test_a_suite_under_another_name_is_told_so(hookwright, tmp_path):
     (tmp_path / "suite.yaml").write_text("hooks: [h.yaml]\ncases: []\n")
     assert "End its name in .test.yaml" in hookwright("test", "suite.yaml").stderr
+
+
+def test_no_name_or_reason_can_start_a_line_of_output(hookwright, tmp_path):
+    hook = {"type": "command", "command": r"printf 'a\n::error::b' >&2; exit 2"}
+    case = {"name": "a\n::error::b", "answer": "4", "expect": {"reason": "c"}}
+    write(tmp_path, hook_set([case], Stop=[hook]))
+    for output in (hookwright("test", ".").stdout, hookwright("simulate", ".").stdout):
+        assert "::error::b" in output
+        assert not any(line.lstrip().startswith("::") for line in output.splitlines())
+
+
+def test_agents_in_many_folders_share_the_work_of_sorting_them(tmp_path):
+    for number in range(3):
+        body = {
+            "name": f"a{number}",
+            "type": "ExtendedAgent",
+            "properties": {"hooks": {"Stop": [NEEDS_DONE]}},
+        }
+        suite = {"agent": body["name"], "cases": [GOOD]}
+        write(tmp_path / body["name"], {"a.yaml": dump(body), "a.test.yaml": dump(suite)})
+    plan = plan_from_disk([tmp_path])
+    assert [case.lineup.agent_name for case in plan.cases] == ["a0", "a1", "a2"]
+    assert len(set(plan.under_test.values())) == 1

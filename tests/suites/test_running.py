@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from hookwright.simulation.workers import Workers
@@ -6,7 +8,7 @@ from hookwright.suites.comparison import compare, pair_up
 from hookwright.suites.plans import plan_from_files
 from hookwright.suites.results import run_cases
 from hookwright.suites.tally import SuiteTally
-from tests.hook_files import NEEDS_DONE, NO_SUDO, VAGUE, bash, hook_set, results, terminal
+from tests.hook_files import NEEDS_DONE, NO_SUDO, VAGUE, bash, hook_set, python, results, terminal
 
 BOTH = {"Stop": [NEEDS_DONE], "PostToolUse": [NO_SUDO]}
 LOOP = {"replies": ["4", "4 DONE"]}
@@ -106,3 +108,48 @@ def test_a_comparison_shows_a_rule_that_was_deleted_with_its_case(sandbox):
     assert changes({}, after, sandbox) == {
         ("kept", False): [("answer", "accepted", "rejected"), ("h/Stop/1", "not_matched", "reject")]
     }
+
+
+@pytest.mark.parametrize(
+    ("hook", "outcome", "verdict"),
+    [
+        (python("c['absent']"), "accepted", "error_allowed"),
+        (python("c['absent']", failMode="block"), "rejected", "error_blocked"),
+        (bash("echo not json"), "accepted", "error_allowed"),
+        (bash("sleep 5", timeout=1), "accepted", "error_allowed"),
+        (bash("exit 2"), "accepted", "reject_ignored"),
+    ],
+)
+def test_a_broken_hook_fails_its_case_unless_that_is_expected(sandbox, hook, outcome, verdict):
+    expectations = [{"answer": outcome}, {"answer": outcome, "verdicts": {"h/Stop/1": verdict}}]
+    cases = [{"answer": "4", "expect": expect} for expect in expectations]
+    unexpected, expected = results(hook_set(cases, Stop=[hook]), sandbox)
+    assert (unexpected.status, expected.status) == ("failed", "passed")
+    assert unexpected.failures == expected.notes
+    assert verdict in unexpected.failures[0]
+
+
+@pytest.mark.parametrize(
+    ("beside", "status", "needs_judge"),
+    [
+        (bash("true"), "undecided", ["h/Stop/1"]),
+        (bash("exit 1"), "failed", []),
+        (NEEDS_DONE, "failed", []),
+    ],
+)
+def test_a_missing_judge_hides_no_other_failure(sandbox, beside, status, needs_judge):
+    cases = [{"answer": "4", "expect": {"answer": "accepted"}}]
+    (result,) = results(hook_set(cases, Stop=[VAGUE, beside]), sandbox)
+    assert (result.status, result.needs_judge) == (status, needs_judge)
+
+
+def test_results_come_in_order_however_long_each_takes(sandbox):
+    second_is_done = threading.Event()
+
+    def work(number):
+        if number == 0:
+            second_is_done.wait(30)
+        second_is_done.set()
+        return number
+
+    assert list(Workers(sandbox, workers=2).each(work, range(1000))) == list(range(1000))

@@ -46,3 +46,26 @@ def test_the_environments_key_is_neither_shown_nor_sent_elsewhere(fake, monkeypa
 def test_bad_model_settings_are_refused(client):
     response = client.post("/settings/model", data={"url": "localhost:11434", "name": "small"})
     assert (response.status_code, "https://" in response.text) == (422, True)
+
+
+def test_an_old_result_does_not_outlast_a_failed_check_or_an_edit(fake, page, client):
+    client.post("/settings/model", data={"url": fake.url, "name": "small"})
+    page.goto("/settings/model")
+    check, results = (
+        page.get_by_role("button", name="Test the connection"),
+        page.locator("#results"),
+    )
+    check.click()
+    expect(results).to_contain_text("small replied")
+    page.get_by_label("Deployment or model").fill("other")
+    expect(results).to_be_empty()
+    expect(check).to_be_disabled()
+
+    page.reload()
+    check.click()
+    expect(results).to_contain_text("small replied")
+    client.post("/settings/model/remove")
+    page.expected_statuses.add(422)
+    check.click()
+    expect(page.locator(".toast")).to_contain_text("No model is configured")
+    expect(results).to_be_empty()

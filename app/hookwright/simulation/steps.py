@@ -6,8 +6,7 @@ from typing import Any, Literal
 
 from hookwright.simulation.assumptions import Assumption
 from hookwright.simulation.verdicts import BLOCKING as BLOCKING
-from hookwright.simulation.verdicts import RoundResult
-from hookwright.simulation.verdicts import Verdict as Verdict
+from hookwright.simulation.verdicts import RoundResult, Verdict
 
 TurnOutcome = Literal["passed", "gave_up", "halted", "undecided"]
 ToolOutcome = Literal["delivered", "withheld", "denied", "asked", "failed", "undecided"]

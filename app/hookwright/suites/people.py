@@ -11,8 +11,7 @@ from hookwright.simulation.replies import from_judge
 from hookwright.simulation.runner import Runner, hook_run
 from hookwright.simulation.steps import HookRun, Trace
 from hookwright.spec.document import Hook
-from hookwright.suites.reports import AnsweredQuestion, OpenQuestion
-from hookwright.suites.reports import PersonalVerdict as PersonalVerdict
+from hookwright.suites.reports import AnsweredQuestion, OpenQuestion, PersonalVerdict
 
 KEPT_VERDICT = ", as kept in the case"  # ends the name of the judge who gave one
 

@@ -23,7 +23,6 @@ from hookwright.simulation.steps import (
     UserMessage,
     hook_runs,
 )
-from hookwright.simulation.verdicts import ERRORS as ERRORS
 from hookwright.simulation.verdicts import Verdict, most_telling, round_result
 from hookwright.spec.events import EVENTS_BY_NAME, Moment
 from hookwright.suites.cases import Scene

@@ -17,7 +17,6 @@ from hookwright.suites.cases import Case, HookSelection, Scene
 from hookwright.suites.expectations import CEILINGS
 from hookwright.suites.playing import judges_an_answer
 from hookwright.suites.scenes import TURN_EXPECTATIONS, read_scene
-from hookwright.suites.scenes import scene_of as scene_of
 from hookwright.suites.values import Value
 
 SUITE_KEYS = ("hooks", "agent", "environments", "cases")

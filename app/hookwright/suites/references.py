@@ -68,6 +68,10 @@ def follow_files(suite: str, path: str, moves: Mapping[str, str]) -> str:
     return _renamed(suite, _FILE_PLACES, new_reference)
 
 
+def without_cases(suite: str, is_unwanted: Callable[[Any], bool]) -> str:
+    return _without(suite, lambda root: _cases(root, is_unwanted))
+
+
 def count_cases(suite: str) -> int:
     try:
         return sum(len(list(_cases(root, lambda _: True))) for root in parse(suite))

@@ -1,7 +1,7 @@
 """Runs cases, each as often as asked, and says how each one fared."""
 
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass
 from time import perf_counter
 
@@ -16,7 +16,6 @@ from hookwright.suites.people import KEPT_VERDICT, AskingRunner
 from hookwright.suites.playing import Play, play
 from hookwright.suites.reports import (
     AnsweredQuestion,
-    CaseHeading,
     CaseReport,
     CaseStatus,
     OpenQuestion,
@@ -92,14 +91,6 @@ class Result:
             unreadable=self.unreadable,
             steps=[as_json(step) for step in self.play.steps] if with_steps else None,
         )
-
-
-def heading(index: int, case: Case) -> CaseHeading:
-    return case.heading(index)
-
-
-def in_order(results: Iterator[Result]) -> Iterator[Result]:
-    return results
 
 
 def run_cases(

@@ -56,11 +56,10 @@ async def chat(
     message: ChatMessage,
 ) -> AsyncIterator[ServerSentEvent]:
     def play(send: Send, cancel: threading.Event) -> None:
-        hook_set = message.draft.hook_set.require_readable()
-        resolved = hook_set.for_environment(message.draft.environment or None)
+        hook_set = message.draft.resolved.require_readable()
         with database.session() as db:
             run = runs.start(db, user)
-        ChatTurn(database, user, run.id, send, cancel).play(resolved, message, sandbox, model)
+        ChatTurn(database, user, run.id, send, cancel).play(hook_set, message, sandbox, model)
 
     async for event in stream(play):
         yield event
@@ -82,9 +81,7 @@ def earlier_turns(
 @router.post("/workbench/debug")
 def debug_files(_: Viewer, sent: DebugRequest) -> Response:
     """A step's input and transcript, with the draft's script and the line that runs it."""
-    hook_set = sent.draft.hook_set.require_readable().for_environment(
-        sent.draft.environment or None
-    )
+    hook_set = sent.draft.resolved.require_readable()
     hook = next((each for each in hook_set.hooks if each.id == sent.hook), None)
     if hook is None or not hook.is_command:
         raise HookwrightError(f"The draft no longer has the script {sent.hook}. Run it again.")

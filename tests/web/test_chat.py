@@ -1,0 +1,112 @@
+import io
+import json
+import subprocess
+import zipfile
+
+from playwright.sync_api import expect
+
+from hookwright.spec.emit import dump
+from tests.hook_files import NEEDS_DONE, hook_set, python
+from tests.simulation.decision_table import FILES, MODES, ROWS
+from tests.web.workbench import ask, choose, open_workbench
+
+KIND = {"prompt": "Is it kind? $ARGUMENTS"}
+
+
+def open_set(page, client, files):
+    created = client.post("/api/hook-sets", json={"name": "Chat", "files": files})
+    return open_workbench(page, f"/sets/{created.json()['id']}")
+
+
+def finished(turn):
+    expect(turn.get_by_role("link")).to_be_visible()
+    return turn
+
+
+def keep_and_run(page, turn):
+    turn.get_by_role("button", name="Keep as a test case").click()
+    expect(page.locator(".toast")).to_have_text("Kept as a test case")
+    page.click("#tab-tests")
+    page.get_by_role("button", name="Run tests").click()
+    return page.locator("#results")
+
+
+def test_each_row_of_the_decision_table_in_both_modes(page, client):
+    open_set(page, client, FILES)
+    for mode in MODES:
+        choose(page, mode=mode)
+        for row in ROWS:
+            page.get_by_label("needs approval").set_checked(row.needs_approval)
+            call = finished(ask(page, f"Run {row.command}")).locator("[data-tool]")
+            step = call.locator("[data-decided-by]").get_attribute("data-decided-by")
+            assert (step, call.get_attribute("data-tool")) == (row.step, getattr(row, mode)), row
+
+
+def test_a_double_click_answers_one_question(page, client):
+    open_set(page, client, hook_set(Stop=[KIND, KIND]))
+    turn = ask(page, "What is 2+2?")
+    turn.get_by_role("button", name="Approve").click()
+    expect(turn.locator(".question")).to_contain_text("h/Stop/2")
+    # However late a double click's second half comes, the browser counts it as the second.
+    turn.get_by_role("button", name="Approve").evaluate(
+        "b => b.dispatchEvent(new MouseEvent('click', {bubbles: 1, cancelable: 1, detail: 2}))"
+    )
+    late = {"question": "1", "ok": "true"}
+    run = turn.get_attribute("data-run")
+    assert client.post(f"/runs/{run}/answer", data=late).status_code == 409
+    turn.get_by_role("button", name="Reject").click()
+    expect(turn.locator("[data-verdict=reject]")).to_contain_text("Rejected by a person.")
+
+
+def test_a_persons_verdict_is_kept_until_the_prompt_changes(page, client):
+    open_set(page, client, hook_set(Stop=[KIND]))
+    turn = ask(page, "What is 2+2?")
+    turn.get_by_role("button", name="Approve").click()
+    expect(keep_and_run(page, turn)).to_contain_text("1 passed, 0 failed")
+    files = page.evaluate("import('/static/workbench/draft.js').then(d => d.state.draft.files)")
+    files["h.yaml"] = files["h.yaml"].replace("kind", "brief")
+    assert client.post("/api/test", json={"files": files}).json()["undecided"] == 1
+
+
+def test_a_turn_follows_the_environment_and_clock_and_so_does_its_case(page, client):
+    hook = python('import time; no("${{ place }}" + time.strftime(" %F"))', matcher="*")
+    project = {"environments": {name: {"values": {"place": name}} for name in ("dev", "prod")}}
+    open_set(page, client, hook_set(PreToolUse=[hook]) | {"hookwright.yaml": dump(project)})
+    page.get_by_label("Environment", exact=True).select_option("prod")
+    choose(page, now="2031-12-24T18:00")
+    turn = finished(ask(page, "Run ls"))
+    expect(turn.locator("[data-verdict=reject]")).to_contain_text("prod 2031-12-24")
+    expect(keep_and_run(page, turn)).to_contain_text("1 passed, 0 failed")
+
+
+def test_the_conversation_outlives_a_reload_and_an_edit_marks_it(page, client):
+    open_set(page, client, hook_set(Stop=[NEEDS_DONE]))
+    choose(page, mode="autonomous")
+    finished(ask(page, "What is 2+2?"))
+    page.reload()
+    first = finished(page.locator("#turns .turn").first)
+    expect(page.locator("[name=mode]")).to_have_value("autonomous")
+    second = finished(ask(page, "What is 3+3?"))
+    assert '"current_turn": 3' in second.locator("[aria-label=stdin]").first.text_content()
+    expect(first.locator(".if-outdated")).to_be_hidden()
+    page.locator("#source .cm-content").focus()
+    page.keyboard.insert_text("# edited\n")
+    expect(first.locator(".if-outdated")).to_be_visible()
+
+
+def test_a_step_gives_files_that_repeat_it(page, client, tmp_path):
+    open_set(page, client, hook_set(Stop=[NEEDS_DONE]))
+    step = finished(ask(page, "What is 2+2?")).locator("[data-verdict=reject]")
+    step.locator("> summary").click()
+    expect(step).to_contain_text(" sandbox")
+    with page.expect_download() as download:
+        step.get_by_role("button", name="Debug in your editor").click()
+    zipfile.ZipFile(io.BytesIO(download.value.path().read_bytes())).extractall(tmp_path)
+    line = step.locator(".debug code").text_content()
+    reply = json.loads(subprocess.check_output(line, shell=True, cwd=tmp_path))
+    assert reply["reason"] == "Add DONE at the end"
+
+
+def test_the_chat_parses_no_form(client):
+    form = {"prompt": "1+1", "draft": json.dumps({"files": hook_set(Stop=[NEEDS_DONE])})}
+    assert client.post("/workbench/chat", data=form).status_code == 422
