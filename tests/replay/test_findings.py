@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hookwright.jobs.runs import run_replay
+from hookwright.jobs.runs import run_job
 from hookwright.replay.events import replay_events
 from hookwright.replay.masking import Masker
 from hookwright.simulation.workers import Workers
@@ -151,6 +151,6 @@ def test_a_secret_is_masked_by_its_key_and_plain_text_is_left_alone():
 
 def test_a_replay_runs_in_a_process_of_its_own():
     said = history(user("?"), agent("TODO \ud800"))
-    events = list(run_replay(files("Stop", command=NO_TODO), said, None, []))
+    events = list(run_job(replay_events, {}, files("Stop", command=NO_TODO), said, None, []))
     assert [event["kind"] for event in events] == ["plan", "finding", "summary"]
     assert events[-1]["answers"]["rejected"] == 1

@@ -12,9 +12,9 @@ from pydantic import BaseModel, Field, Json
 
 from hookwright.builder.draft import Draft
 from hookwright.errors import HookwrightError
-from hookwright.jobs.runs import Events, JobOptions, run_replay
+from hookwright.jobs.runs import Events, JobOptions, run_job
 from hookwright.replay import cases
-from hookwright.replay.events import lineup_of
+from hookwright.replay.events import lineup_of, replay_events
 from hookwright.replay.findings import STATUSES
 from hookwright.replay.history import MOST_THREADS, fetch
 from hookwright.rollouts import live_threads
@@ -110,7 +110,7 @@ async def replay(
         agent = live_threads.enter(reach, user, order.target, AuditAction.REPLAYED, **details)[1]
         history = fetch(agent, order.last, cancel)
         options = JobOptions(model=judge, cancel=cancel, unconfined=settings.unconfined)
-        return run_replay(files, history, order.agent, order.activate, **options)
+        return run_job(replay_events, options, files, history, order.agent, order.activate)
 
     async for event in stream(work):
         yield event
