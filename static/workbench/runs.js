@@ -1,7 +1,8 @@
 // Chat turns, suites and probes: htmx streams them, over the draft as it stands.
 import { on } from "../app.js";
 import * as draft from "./draft.js";
-import { download, reporting } from "./feedback.js";
+import { reporting } from "./feedback.js";
+import { post } from "./requests.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -45,9 +46,9 @@ on("click", "[data-debug]", reporting(async (button) => {
   const step = button.closest("[data-hook]");
   const shown = (label) => step.querySelector(`[aria-label="${label}"]`).textContent;
   const inputs = { hook: step.dataset.hook, stdin: shown("stdin"), transcript: shown("transcript") };
-  const response = await draft.post("/workbench/debug", { ...inputs, draft: await draft.settled() });
-  download(await response.blob(), `debug-${inputs.hook.replaceAll("/", "-")}.zip`);
-  const line = Object.assign(document.createElement("code"), { textContent: response.headers.get("X-Command") });
+  const kit = await post("/workbench/debug", { ...inputs, draft: await draft.settled() });
+  Object.assign(document.createElement("a"), { href: kit.url, download: kit.name }).click();
+  const line = Object.assign(document.createElement("code"), { textContent: kit.command });
   const advice = Object.assign(document.createElement("p"), { className: "aside", role: "status" });
   advice.append("Unzip it, and run ", line, " there. That runs outside the sandbox.");
   button.parentElement.replaceChildren(button, advice);

@@ -14,7 +14,7 @@ KIND = {"prompt": "Is it kind? $ARGUMENTS"}
 
 
 def open_set(page, client, files):
-    created = client.post("/api/hook-sets", json={"name": "Chat", "files": files})
+    created = client.post("/api/sets", json={"name": "Chat", "files": files})
     return open_workbench(page, f"/sets/{created.json()['id']}")
 
 

@@ -1,6 +1,7 @@
 """The playground's turns, and the runs that they leave."""
 
 import threading
+from base64 import b64encode
 from collections.abc import AsyncIterator
 from typing import Annotated
 
@@ -79,16 +80,19 @@ def earlier_turns(
 
 
 @router.post("/workbench/debug")
-def debug_files(_: Viewer, sent: DebugRequest) -> Response:
+def debug_files(_: Viewer, sent: DebugRequest) -> dict[str, str]:
     """A step's input and transcript, with the draft's script and the line that runs it."""
     hook_set = sent.draft.resolved.require_readable()
     hook = next((each for each in hook_set.hooks if each.id == sent.hook), None)
     if hook is None or not hook.is_command:
         raise HookwrightError(f"The draft no longer has the script {sent.hook}. Run it again.")
     kit = debug_kit(hook, sent.stdin, sent.transcript)
-    files = kit.files | {"run.txt": f"{kit.command}\n"}
-    headers = {"X-Command": kit.command}
-    return Response(archive.pack(files), media_type="application/zip", headers=headers)
+    packed = archive.pack(kit.files | {"run.txt": f"{kit.command}\n"})
+    return {
+        "command": kit.command,
+        "name": f"debug-{hook.id.replace('/', '-')}.zip",
+        "url": f"data:application/zip;base64,{b64encode(packed).decode()}",
+    }
 
 
 @router.post("/runs/{run_id}/answer")
