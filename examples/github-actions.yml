@@ -1,11 +1,13 @@
-# Copy to .github/workflows/hooks.yml in the repository that holds your hooks, under hooks/.
+# Copy to .github/workflows/hooks.yml in a repository that has its project under hooks/.
+# docs/ci.md in Hookwright explains each step.
 #
 # Repository variables:
-#   HOOKWRIGHT_SOURCE          where pip installs Hookwright from, such as git+https://…@COMMIT
-#   STAGING_URL, PROD_URL      the agents' endpoints, from `hookwright discover`
+#   HOOKWRIGHT_SOURCE   where pip installs Hookwright from, such as git+https://…@COMMIT
 #   AZURE_TENANT_ID
-#   READER_CLIENT_ID           an identity with SRE Agent Reader, federated to pull requests and main
-#   WRITER_CLIENT_ID           one with SRE Agent Administrator, federated to `production` alone
+#   READER_CLIENT_ID    an identity with SRE Agent Reader, federated to pull requests and main
+# GitHub environments dev, staging and prod, each with required reviewers and this variable:
+#   WRITER_CLIENT_ID    an identity with SRE Agent Administrator on that environment's agents,
+#                       federated to that environment alone
 name: Hooks
 
 on:
@@ -18,58 +20,90 @@ on:
 permissions:
   contents: read
 
+# One push at a time, so that an older commit never lands on top of a newer one.
+concurrency:
+  group: hooks-${{ github.event_name }}-${{ github.ref }}
+
 env:
   SOURCE: ${{ vars.HOOKWRIGHT_SOURCE }}
-  STAGING: staging=${{ vars.STAGING_URL }}
-  PROD: prod=${{ vars.PROD_URL }}
 
 jobs:
-  # Runs the hooks' own scripts, so it has no Azure sign-in.
+  # This runs the hooks' own scripts, so it has no Azure sign-in.
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - run: pipx install "$SOURCE"
-      - run: hookwright lint hooks --format github
-      - run: hookwright test hooks
+      - &checkout
+        uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - &install
+        run: pipx install "$SOURCE"
+      - run: hookwright check hooks --format github
 
-  read:
-    if: github.event_name != 'push'
+  # The reviewers of each environment read this job's summary before they approve.
+  plan:
+    # A pull request from a fork gets no Azure sign-in.
+    if: github.event_name != 'schedule' && !github.event.pull_request.head.repo.fork
     runs-on: ubuntu-latest
-    permissions: {contents: read, id-token: write}
+    permissions: &with-sign-in
+      contents: read
+      id-token: write
     steps:
-      - uses: actions/checkout@v4
-      - run: pipx install "$SOURCE"
-      - uses: azure/login@v2
+      - *checkout
+      - *install
+      - &sign-in-to-read
+        uses: azure/login@v3
         with:
           client-id: ${{ vars.READER_CLIENT_ID }}
           tenant-id: ${{ vars.AZURE_TENANT_ID }}
           allow-no-subscriptions: true
-      - if: github.event_name == 'pull_request'
-        run: hookwright plan hooks --target "$STAGING" --target "$PROD"
-      - if: github.event_name == 'schedule'
-        run: hookwright drift hooks --target "$STAGING" --target "$PROD"
+      - run: hookwright plan hooks --prune --format markdown >> "$GITHUB_STEP_SUMMARY"
 
-  push:
+  dev:
     if: github.event_name == 'push'
-    needs: check
+    needs: [check, plan]
+    environment: dev
     runs-on: ubuntu-latest
-    environment: production
-    concurrency: push-hooks
-    permissions: {contents: read, id-token: write}
+    permissions: *with-sign-in
     steps:
-      - uses: actions/checkout@v4
-      - run: pipx install "$SOURCE"
-      - uses: azure/login@v2
+      - *checkout
+      - *install
+      - &sign-in-to-write
+        uses: azure/login@v3
         with:
           client-id: ${{ vars.WRITER_CLIENT_ID }}
           tenant-id: ${{ vars.AZURE_TENANT_ID }}
           allow-no-subscriptions: true
-      - run: hookwright push hooks --target "$STAGING" --target "$PROD" --yes --journal journal.jsonl
-      # For `hookwright rollback --journal journal.jsonl`. It holds the agents' instructions,
-      # and anyone who can read the repository can download it.
-      - if: always()
-        uses: actions/upload-artifact@v4
-        with:
-          name: journal
-          path: journal.jsonl
+      - run: hookwright push hooks --env dev --prune --yes
+
+  staging:
+    needs: dev
+    environment: staging
+    runs-on: ubuntu-latest
+    permissions: *with-sign-in
+    steps:
+      - *checkout
+      - *install
+      - *sign-in-to-write
+      - run: hookwright push hooks --env staging --prune --yes
+
+  prod:
+    needs: staging
+    environment: prod
+    runs-on: ubuntu-latest
+    permissions: *with-sign-in
+    steps:
+      - *checkout
+      - *install
+      - *sign-in-to-write
+      - run: hookwright push hooks --env prod --prune --yes
+
+  drift:
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-latest
+    permissions: *with-sign-in
+    steps:
+      - *checkout
+      - *install
+      - *sign-in-to-read
+      - run: hookwright drift hooks

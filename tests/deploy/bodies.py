@@ -12,6 +12,15 @@ def hook(name="gate", definition=None, **properties):
     return {"name": name, "type": "GlobalHook", "properties": given | properties}
 
 
+def guard(name, reply):
+    """A PreToolUse hook that always prints this."""
+    return hook(name, command(matcher="*", command=f"echo '{reply}'"), eventType="PreToolUse")
+
+
 def agent(name="triage", **properties):
     given = {"instructions": "Triage incidents.", "handoffs": []}
     return {"name": name, "type": "ExtendedAgent", "properties": given | properties}
+
+
+def policy(allow=(), ask=(), deny=()):
+    return {"permissions": {"allow": [*allow], "ask": [*ask], "deny": [*deny]}}

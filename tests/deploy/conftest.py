@@ -1,45 +1,90 @@
 import copy
+import io
 import itertools
 import json
+import sys
+from types import SimpleNamespace
 
 import pytest
 
 from hookwright.agent_api.client import Client
 from hookwright.agent_api.connection import RetryPolicy
+from hookwright.cli.main import main
 from hookwright.deploy.apply import roll_out
+from hookwright.deploy.drift import drift_of
 from hookwright.deploy.journal_file import JournalFile
 from hookwright.deploy.plan import Planner
-from hookwright.deploy.records import Delivery, PushOptions, PushTarget
+from hookwright.deploy.records import Delivery, PushOptions, PushTarget, SetIdentity
 from hookwright.deploy.rollback import plan_rollback
+from hookwright.deploy.snapshot import survey
+from hookwright.deploy.switch import Switch
+from hookwright.deploy.switching import plan_switch
+from hookwright.deploy.wanted_set import WantedSet
 from hookwright.emulator.server import running
 from hookwright.emulator.state import Emulator, agent_url
 from hookwright.spec.hook_set import read_hook_set
 
 
 class Site:
-    """A fresh emulated agent, and the ways to push to it."""
+    """A fresh emulated agent, and one checkout that pushes to it."""
 
     def __init__(self, agent, url, client, journal):
         self.agent, self.url, self.client, self.journal = agent, url, client, journal
+        self.identity = SetIdentity(source="/repository/hooks", is_whole=True)
+        self.files = {}  # pushed beside the bodies that a test gives
+
+    def checkout(self, project_id="", source="/repository/hooks", keeps_journal=False):
+        other = copy.copy(self)
+        other.identity = SetIdentity(id=project_id, source=source, is_whole=True)
+        if not keeps_journal:
+            other.journal = JournalFile(self.journal.path.with_name(f"{next(_NUMBERS)}.jsonl"))
+        return other
 
     def seed(self, *bodies):
+        """Writes as another tool would, with no tags."""
+        agent = self.client.agent(self.url)
         for body in bodies:
-            self.client.agent(self.url).put(body["type"], body["name"], body)
+            if "permissions" in body:
+                agent.put("ToolPolicy", "", {"properties": body["permissions"]})
+            else:
+                agent.put(body["type"], body["name"], body)
+
+    def edit(self, name, **properties):
+        """Edits as the portal would, keeping the tags."""
+        body = self.document(name)
+        self.seed(body | {"properties": body["properties"] | properties})
 
     def state(self):
         return copy.deepcopy(self.agent.documents)
 
+    def document(self, name):
+        documents = self.state()
+        return (documents["GlobalHook"] | documents["ExtendedAgent"])[name]
+
     def live(self, name):
-        documents = self.agent.documents
-        return (documents["GlobalHook"] | documents["ExtendedAgent"])[name]["properties"]
+        return self.document(name)["properties"]
+
+    def hook_names(self):
+        return sorted(self.agent.documents["GlobalHook"])
+
+    def live_policy(self):
+        return {"permissions": self.agent.settings["permissions"]}
+
+    def snapshot(self):
+        return survey(self.client, [self.url])[0]
 
     def plan(self, *bodies, environment="", **options):
-        files = {f"{n}.json": json.dumps(body) for n, body in enumerate(bodies)}
+        planner = Planner(self._hook_set(bodies), PushOptions(**options), self.identity)
         target = PushTarget(url=self.url, environment=environment)
-        return Planner(read_hook_set(files), PushOptions(**options)).plan(self.client, [target])[0]
+        return planner.plan(self.client, [target], self.journal.by_target())[0]
 
-    def apply(self, plan):
-        return self.resume(Delivery(plan=plan))
+    def drift(self, *bodies, environment="", **options):
+        wanted = WantedSet(self._hook_set(bodies), PushOptions(**options), self.identity)
+        history = self.journal.by_target().get(self.url, ())
+        return drift_of(wanted, environment, self.snapshot(), history)
+
+    def apply(self, plan, purpose="push"):
+        return self.resume(Delivery(plan=plan, purpose=purpose))
 
     def resume(self, delivery):
         roll_out(self.client, [delivery], self.journal)
@@ -49,14 +94,26 @@ class Site:
         return self.apply(self.plan(*bodies, **options))
 
     def roll_back(self, delivery, force=False):
-        return self.apply(plan_rollback(self.client, delivery, force))
+        return self.apply(plan_rollback(self.client, delivery, force), "rollback")
+
+    def switch(self, hook_id, reason=None):
+        off = reason and Switch(reason=reason, by="on-call")
+        plan = plan_switch(self.client, PushTarget(url=self.url), hook_id, off)
+        return self.apply(plan, "switch")
+
+    def _hook_set(self, bodies):
+        files = {f"{number}.json": json.dumps(body) for number, body in enumerate(bodies)}
+        return read_hook_set(self.files | files)
+
+
+_NUMBERS = itertools.count()
 
 
 @pytest.fixture(scope="session")
 def served():
     emulator = Emulator(page_size=2)
     with running(emulator) as url:
-        yield emulator, url, itertools.count()
+        yield emulator, url
 
 
 @pytest.fixture
@@ -66,17 +123,46 @@ def waits():
 
 @pytest.fixture
 def new_site(served, waits, tmp_path):
-    emulator, url, numbers = served
+    emulator, url = served
 
     def make():
-        name = f"agent-{next(numbers)}"
+        name = f"agent-{next(_NUMBERS)}"
         return Site(emulator.agent(name), agent_url(url, name), client, journal)
 
-    journal = JournalFile(tmp_path / "journal.jsonl")
-    with Client(pytest.fail, RetryPolicy(timeout=1, sleep=waits.append)) as client:
+    journal = JournalFile(tmp_path / "journals" / "journal.jsonl")
+    with Client(pytest.fail, RetryPolicy(timeout=3, sleep=waits.append)) as client:
         yield make
 
 
 @pytest.fixture
 def site(new_site):
     return new_site()
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Writes text, or a body as JSON, in the test's folder."""
+
+    def write(content, name="hooks.json"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
+        return name
+
+    return write
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a command in the test's folder, without the cost of a new process."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
+
+    def run_command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["hookwright", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit_:
+            main()
+        stdout, stderr = capsys.readouterr()
+        return SimpleNamespace(code=int(exit_.value.code or 0), stdout=stdout, stderr=stderr)
+
+    return run_command

@@ -1,7 +1,10 @@
 import pytest
 
-from hookwright.deploy.apply import in_waves, roll_out
+from hookwright.deploy.apply import roll_out
 from hookwright.deploy.records import Delivery
+from hookwright.deploy.tags import other_tags
+from hookwright.deploy.waves import check_order, in_waves
+from hookwright.errors import HookwrightError
 from tests.deploy.bodies import agent, command, hook, prompt
 
 AUDIT = [command(matcher="*")]
@@ -33,7 +36,7 @@ def test_only_the_mentioned_events_of_an_existing_agent_change(site):
     pushed = site.push(agent(tools=[], hooks={"Stop": [prompt()]}))
     after = site.state()["ExtendedAgent"]["triage"]
     assert after["properties"]["hooks"].pop("Stop")[0]["prompt"] == prompt()["prompt"]
-    assert after == before
+    assert after | {"tags": other_tags(after)} == before
     assert "instructions, tools" in pushed.plan.changes[0].notes[0]
 
 
@@ -47,20 +50,24 @@ def test_all_fields_sends_what_the_document_has_and_keeps_the_rest(site):
 def test_an_agent_level_hook_keeps_what_the_document_does_not_mention(site):
     theirs = hook(definition=prompt(timeout=9, novel=1), description="d", activationMode="onDemand")
     site.seed(theirs | {"tags": ["ops"], "owner": "platform"})
-    pushed = site.push(hook() | {"tags": ["git"]})
+    pushed = site.push(hook() | {"tags": ["git"]}, force=True)
     assert sorted(fields(pushed.plan)) == ["activationMode", "hook.timeout", "tags"]
     stored = site.state()["GlobalHook"]["gate"]
-    assert (stored["tags"], stored["owner"]) == (["ops", "git"], "platform")
+    assert (other_tags(stored), stored["owner"]) == (["ops", "git"], "platform")
     assert (site.live("gate")["description"], site.live("gate")["hook"]["novel"]) == ("d", 1)
 
 
 def test_fewer_hooks_in_any_event_needs_prune(site):
-    site.seed(agent(hooks={"Stop": [command(), prompt()]}))
+    site.push(agent(hooks={"Stop": [command(), prompt()]}))
     before, fewer = site.state(), agent(hooks={"Stop": [prompt()], "PostToolUse": AUDIT})
     refused = site.push(fewer)
     assert (refused.status, site.state()) == ("failed", before)
     assert fields(refused.plan) == ["hooks.Stop[1]", "hooks.PostToolUse[1]"]
     assert site.push(fewer, prune=True).status == "stored"
+
+
+def test_an_event_can_be_emptied(site):
+    site.push(agent(hooks={"Stop": [prompt()]}))
     assert site.push(agent(hooks={"Stop": []}), prune=True).status == "stored"
     assert site.live("triage")["hooks"]["Stop"] == []
 
@@ -114,26 +121,57 @@ def test_a_change_since_the_plan_stops_every_write(site):
 
 
 def test_nothing_is_written_unless_the_journal_has_the_old_state(site):
-    site.journal.path.mkdir()
+    plan = site.plan(hook())
+    site.journal.path.mkdir(parents=True)
     with pytest.raises(OSError, match="journal"):
-        site.push(hook())
+        site.apply(plan)
     assert site.state()["GlobalHook"] == {}
 
 
-def test_waves_run_towards_production():
-    names = ["Prod", "eu", "preprod", "prod", "dev2", "devices", "canary"]
+def test_a_stale_plan_needs_a_new_one_which_keeps_what_was_already_written(site, monkeypatch):
+    site.seed(agent())
+    before, bodies = site.state(), [hook(), agent(hooks={"Stop": [prompt()]})]
+    plan = site.plan(*bodies)
+    triage = site.agent.documents["ExtendedAgent"]["triage"]["properties"]
+    with monkeypatch.context() as patch:
+        patch.setattr(site.agent, "save", lambda: triage.update(model="edited meanwhile"))
+        stopped = site.apply(plan)
+    assert (stopped.status, stopped.needs_new_plan) == ("failed", True)
+
+    resumed = site.resume(stopped.replanned(site.plan(*bodies)))
+    assert (resumed.status, site.roll_back(resumed).status) == ("stored", "stored")
+    assert site.state()["GlobalHook"] == before["GlobalHook"]
+
+
+def test_every_plan_shows_the_lint_warnings(site):
+    dead = hook(definition=command(matcher="^delete_.*"), eventType="PreToolUse")
+    assert any("matcher-matches-nothing" in each for each in site.plan(dead).warnings)
+
+
+def test_waves_keep_the_order_given_whatever_their_names():
+    names = ["eu-staging", "product-dev", "eu-prod", "EU-staging", "dev"]
+    check_order(names)
     assert in_waves(names, str) == [
-        *(["dev2"], ["preprod"], ["canary"], ["eu"], ["devices"], ["Prod", "prod"])
+        ["eu-staging", "EU-staging"],
+        ["product-dev"],
+        ["eu-prod"],
+        ["dev"],
     ]
 
 
+@pytest.mark.parametrize("later", ["dev", "test", "staging"])
+def test_prod_may_not_come_before_its_rehearsal(later):
+    with pytest.raises(HookwrightError, match=f"List {later} first"):
+        check_order(["prod", "eu", later])
+
+
 def test_a_bad_wave_stops_the_next_and_only_the_failure_is_resumed(new_site):
-    prod, good, bad = sites = [new_site() for _ in range(3)]
-    stages = zip(sites, ("prod", "dev", "dev"), strict=True)
+    good, bad, prod = sites = [new_site() for _ in range(3)]
+    stages = zip(sites, ("dev", "dev", "prod"), strict=True)
     deliveries = [Delivery(plan=each.plan(hook(), environment=name)) for each, name in stages]
     bad.agent.quirks = {"500"}
     assert not roll_out(prod.client, deliveries, prod.journal)
-    assert [each.status for each in deliveries] == ["waiting", "stored", "failed"]
+    assert [each.status for each in deliveries] == ["stored", "failed", "waiting"]
     bad.agent.quirks, good.agent.quirks = set(), {"empty-403"}
     assert roll_out(prod.client, deliveries, prod.journal)
     assert prod.state() == bad.state() == good.state()

@@ -13,6 +13,7 @@ from hookwright.agent_api.errors import (
 )
 from hookwright.deploy.apply import roll_out
 from hookwright.deploy.records import Delivery
+from hookwright.deploy.tags import other_tags
 from tests.deploy.bodies import command, hook, prompt
 
 STRICT = hook(definition=prompt("impact", failMode="block", maxRejections=6))
@@ -25,11 +26,11 @@ def puts(monkeypatch):
     class Puts(list):
         faults = None
 
-    def put(self, kind, name, body):
+    def put(self, kind, name, body, over=None):
         seen.append(body)
         if error := seen.faults.get(len(seen)):
             raise error
-        real(self, kind, name, body)
+        real(self, kind, name, body, over)
 
     seen, real = Puts(), Agent.put
     seen.faults = {}
@@ -39,7 +40,7 @@ def puts(monkeypatch):
 
 @pytest.fixture
 def site(site):
-    site.seed(hook() | {"tags": ["ops"]})
+    site.push(hook() | {"tags": ["ops"]})
     site.original = site.state()
     return site
 
@@ -47,7 +48,8 @@ def site(site):
 @pytest.mark.parametrize(
     ("quirk", "status", "said", "writes"),
     [
-        ("dropped-fields", "stored_with_differences", "hook.failMode, hook.maxRejections", 1),
+        ("dropped-fields", "stored_with_differences", "hook.failMode, hook.maxRejections", 2),
+        ("dropped-tags", "stored_with_differences", "as sent: tags", 1),
         ("late-reads", "stored", "", 1),
         ("429", "stored", "", 2),
         ("500", "failed", "500", 4),
@@ -100,7 +102,7 @@ def test_a_hook_left_deleted_is_unknown_and_comes_back_whole(site, puts, mend):
     pushed = site.push(hook(definition=command()))
     assert (pushed.status, site.state()["GlobalHook"]) == ("unknown", {})
     assert getattr(site, mend)(pushed).status == "stored"
-    assert site.state()["GlobalHook"]["gate"]["tags"] == ["ops"]
+    assert other_tags(site.document("gate")) == ["ops"]
 
 
 def test_a_write_that_never_answers_or_shows_is_unknown(site, puts):
@@ -109,9 +111,23 @@ def test_a_write_that_never_answers_or_shows_is_unknown(site, puts):
     assert (pushed.status, pushed.wrote) == ("unknown", True)
 
 
+def test_an_unknown_write_stays_unknown_while_the_target_is_down(site, puts):
+    puts.faults = dict.fromkeys(range(1, 5), NoAnswerError("No answer.", may_have_landed=True))
+    pushed = site.push(STRICT)
+    site.agent.quirks = {"stopped"}
+    assert site.resume(pushed).status == "unknown"
+
+
+def test_a_dropped_field_can_be_accepted_after_the_push(site):
+    site.agent.quirks = {"dropped-fields"}
+    pushed = site.push(STRICT)
+    assert pushed.accept_dropped()
+    assert pushed.plan.options.accept_dropped == ("failMode", "maxRejections")
+
+
 def test_a_success_that_stored_nothing_is_unknown(site, monkeypatch):
     monkeypatch.setattr(site.agent, "write", lambda *_: None)
-    assert site.push(STRICT).status == site.push(hook("new")).status == "unknown"
+    assert site.push(STRICT).status == site.push(hook(), hook("new")).status == "unknown"
 
 
 @pytest.mark.parametrize(
@@ -125,7 +141,7 @@ def test_a_hook_that_only_the_list_shows_is_never_taken_for_new(site, monkeypatc
 
     real = Agent.read
     monkeypatch.setattr(Agent, "read", read)
-    assert (site.push(STRICT).status, site.state()["GlobalHook"]["gate"]["tags"]) == (
+    assert (site.push(STRICT).status, other_tags(site.document("gate"))) == (
         status,
         ["ops"],
     )

@@ -63,10 +63,6 @@ class Connection:
     tokens: Tokens
     retry_policy: RetryPolicy
 
-    @property
-    def patience(self) -> RetryPolicy:
-        return self.retry_policy
-
     def signed_in_as(self) -> str:
         """Empty for an emulator, which takes no sign-in."""
         if is_loopback(self.url):

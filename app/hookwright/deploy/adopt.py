@@ -17,9 +17,10 @@ from hookwright.deploy.tags import other_tags
 from hookwright.deploy.wanted_set import project_environment
 from hookwright.spec import bundles, edit
 from hookwright.spec.document import Hook, Source
+from hookwright.spec.fields import HOOK_FIELDS
 from hookwright.spec.hook_set import HookSet, is_suite, read_hook_set
 from hookwright.spec.tree import KeyPath, value_at
-from hookwright.spec.values import escape
+from hookwright.spec.values import OPENING, escape
 from hookwright.suites.references import follow_hooks
 
 
@@ -94,7 +95,7 @@ class _Adoption:
         self._follow_in_suites(f"{change.name}/{event}", places)
 
     def _rearrange(self, index: int, path: KeyPath, places: list[int | None]) -> None:
-        """Moves each hook, with its comments, to its place. One that has none is removed."""
+        """Moves each item of a list, with its comments, to its place. One with none goes."""
         for position in reversed(range(len(places))):
             if places[position] is None:
                 self._edit(index, edit.remove, (*path, position))
@@ -122,20 +123,39 @@ class _Adoption:
 
     def _set(self, index: int, path: KeyPath, live: Any) -> None:
         document = self.hook_set.documents[index]
+        hook = next((each for each in document.hooks if each.text_path == path), None)
+        authored = value_at(document.envelope | {"properties": document.authored_properties}, path)
+        if live is None and path[-1] in HOOK_FIELDS and OPENING in str(authored):
+            live = HOOK_FIELDS[str(path[-1])].default  # Other environments still need the field.
         if live is None:
             self._edit(index, edit.remove, path)
             return
-        hook = next((each for each in document.hooks if each.text_path == path), None)
         if hook and hook.modules:
             value = self._script_with_modules(hook, live)
         else:
-            authored = document.envelope | {"properties": document.authored_properties}
-            value = self.keeper.data(value_at(authored, path), live, _syntax(hook, path))
+            value = self.keeper.data(authored, live, _syntax(hook, path))
+        if value == authored:
+            return
         side_file = document.side_files.get(path)
-        if side_file and not self._is_shared(side_file):
+        if authored and isinstance(authored, list) and isinstance(value, list):
+            self._set_items(index, path, authored, value)
+        elif side_file and not self._is_shared(side_file):
             self._write(side_file, value)
         else:  # Other hooks that use a shared file were not edited, so they must not change.
             self._edit(index, edit.set_value, path, value)
+
+    def _set_items(self, index: int, path: KeyPath, authored: list[Any], items: list[Any]) -> None:
+        """One by one, so that those which stay keep their comments."""
+        unplaced = dict(enumerate(items))
+        places: list[int | None] = []
+        for item in authored:
+            place = next((place for place, each in unplaced.items() if each == item), None)
+            places.append(place)
+            if place is not None:
+                del unplaced[place]
+        for position, item in enumerate(unplaced.values(), len(authored)):
+            self._edit(index, edit.set_value, (*path, position), item)
+        self._rearrange(index, path, [*places, *unplaced])
 
     def _script_with_modules(self, hook: Hook, live: str) -> str:
         """Writes each edited module to its file, and returns the author's script."""

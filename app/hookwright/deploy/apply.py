@@ -12,7 +12,7 @@ from hookwright.deploy.differences import differences
 from hookwright.deploy.ownership import tags_for_stored
 from hookwright.deploy.records import Change, Delivery, now
 from hookwright.deploy.tags import digest_tags, with_digest_tags
-from hookwright.deploy.waves import in_waves as in_waves
+from hookwright.deploy.waves import in_waves
 from hookwright.deploy.writing import ChangedError, UnknownOutcomeError, Writer
 
 

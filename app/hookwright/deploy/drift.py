@@ -2,17 +2,16 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
-from hookwright.deploy.claims import POLICY_CLAIM, Claim, claims, live_hooks, place_of
+from hookwright.deploy.claims import POLICY_CLAIM, Claim, live_hooks, place_of
 from hookwright.deploy.history import TargetHistory
 from hookwright.deploy.ownership import Authorship, Ownership
 from hookwright.deploy.parts import digests_of
 from hookwright.deploy.records import Change, Delivery
-from hookwright.deploy.snapshot import POLICY_KEY, Snapshot, survey
+from hookwright.deploy.snapshot import POLICY_KEY, Snapshot
 from hookwright.deploy.switch import Switch, switched_on, switches_in
 from hookwright.deploy.wanted_set import ResolvedSet, WantedSet
-from hookwright.spec.hook_set import HookSet
 
 State = Literal["in_sync", "switched_off", "behind", "drifted", "missing", "unknown"]
 
@@ -122,12 +121,3 @@ def _switches(snapshot: Snapshot, claims: Collection[Claim]) -> Iterator[Switch]
             event = switch.hook.split("/")[-2] if body["type"] == "ExtendedAgent" else ""
             if (body["type"], body["name"], event) in claims:
                 yield switch
-
-
-def standing(wanted: Any, snapshot: Snapshot, options: Any, last: Any = None) -> DriftStatus:
-    wanted_set = WantedSet(HookSet({}, []), options)
-    wanted_set._resolved[None] = ResolvedSet(wanted_set.hook_set, list(wanted), [])
-    return drift_of(wanted_set, "", snapshot, [last] if last else [])
-
-
-__all__ = ["Claim", "Snapshot", "claims", "survey"]

@@ -1,6 +1,6 @@
 """What a journal shows about one target, for where the tags are missing or say too little."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from hookwright.deploy.parts import HOOK_PART, digests_of, parts_of
 from hookwright.deploy.records import Change, Delivery, SetIdentity
@@ -16,6 +16,7 @@ class TargetHistory:
         self.identity = identity
         # The digests of our last write: as it was sent and, if that differs, as it was stored.
         self.written: dict[Place, set[str]] = {}
+        self.perhaps_written: dict[Place, set[str]] = {}  # by a push whose end is not known
         # What the last push or rollback left, which after a rollback may be someone else's.
         self.left: dict[Place, str | None] = {}
         self.was_there: dict[str, bool] = {}  # by key, after the last push or rollback
@@ -28,6 +29,13 @@ class TargetHistory:
 
     def is_held_by_another_set(self, place: Place) -> bool:
         return any(place in places for places in self._held_by_others.values())
+
+    def note_all_ours(self, key: str, digests: Mapping[str, str]) -> None:
+        """For evidence from elsewhere that a push wrote just these parts."""
+        self.written = {place: each for place, each in self.written.items() if place[0] != key}
+        self.left = {place: each for place, each in self.left.items() if place[0] != key}
+        self.written |= {(key, part): {digest} for part, digest in digests.items()}
+        self.was_there[key] = True
 
     def _replay(self, delivery: Delivery) -> None:
         pusher = delivery.plan.identity
@@ -80,10 +88,10 @@ class TargetHistory:
             return
         as_sent = digests_of(change.after)
         for part in change.changed_parts & as_sent.keys():
-            place = (change.key, part)
-            self.written[place] = self.written.get(place, set()) | {as_sent[part]}
+            self.perhaps_written.setdefault((change.key, part), set()).add(as_sent[part])
 
     def _set_written(self, place: Place, digests: set[str]) -> None:
+        self.perhaps_written.pop(place, None)
         if digests:
             self.written[place] = digests
         else:

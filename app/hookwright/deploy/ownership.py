@@ -30,7 +30,8 @@ class Ownership:
         if self.other_sets(part):
             return Authorship.ANOTHER_SET
         pushed = self.pushed_digests(part)
-        if self.digests.get(part) in pushed:
+        perhaps_pushed = self.history.perhaps_written.get((self.key, part), set())
+        if self.digests.get(part) in pushed | perhaps_pushed:
             return Authorship.OURS
         return Authorship.EDITED if pushed else Authorship.UNKNOWN
 

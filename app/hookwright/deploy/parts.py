@@ -48,7 +48,7 @@ def parts_of(body: Body | None) -> dict[str, Any]:
 
 
 def digests_of(body: Body | None) -> dict[str, str]:
-    return {part: _digest(content) for part, content in parts_of(body).items()}
+    return {part: digest_of(content) for part, content in parts_of(body).items()}
 
 
 def parts_touched(kind: Kind, difference: Difference) -> Iterator[str]:
@@ -76,6 +76,6 @@ def _pattern_part(list_name: str, pattern: str) -> str:
     return f"{list_name} pattern `{pattern}`"
 
 
-def _digest(content: Any) -> str:
+def digest_of(content: Any) -> str:
     text = json.dumps(content, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_LENGTH]

@@ -48,7 +48,7 @@ class PlaceholderKeeper:
             return authored
         if isinstance(authored, str) and isinstance(live, str):
             return self.text(authored, live, syntax)
-        if isinstance(authored, list) and isinstance(live, list):
+        if isinstance(authored, list) and isinstance(live, list) and OPENING in repr(authored):
             return self._items(authored, live)
         return escape(live)
 

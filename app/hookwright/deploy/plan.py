@@ -3,7 +3,6 @@
 import hashlib
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any
 
 from hookwright.agent_api.agent import Agent
 from hookwright.agent_api.client import Client, at_once
@@ -28,6 +27,8 @@ from hookwright.spec.tools import KNOWN_TOOLS
 
 Catalogue = tuple[str, ...] | None  # a live agent's tool names
 
+_ABOUT_UNSENT_FILES = ("broken-suite",)
+
 
 class Planner:
     def __init__(
@@ -37,10 +38,6 @@ class Planner:
         self.wanted_set = WantedSet(hook_set, options, identity)
         self._findings: dict[tuple[ResolvedSet, Catalogue], list[Finding]] = {}
         self._lock = threading.Lock()
-
-    @property
-    def wanted(self) -> Any:
-        return self.wanted_set.resolve("").documents
 
     def objections(self, environment: str) -> list[str]:
         """With any, the hook set can go to no target of that environment."""
@@ -139,7 +136,7 @@ class Planner:
         return [
             f"{each.path}:{each.line}: {each.message} [{each.rule}]"
             for each in self._findings[resolved, catalogue]
-            if each.severity == severity
+            if each.severity == severity and each.rule not in _ABOUT_UNSENT_FILES
         ]
 
 

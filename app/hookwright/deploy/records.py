@@ -183,7 +183,6 @@ class Delivery(BaseModel):
     wrote: bool = False  # false only where the target certainly behaves as it did before
     stored: dict[str, Body | None] = {}  # what was read back, by the change's key
     untouched: list[str] = []  # keys of changes that were certainly never sent
-    acknowledged: bool = False
     at: datetime = Field(default_factory=now)
 
     @model_validator(mode="wrap")
@@ -200,7 +199,7 @@ class Delivery(BaseModel):
 
     @property
     def is_good(self) -> bool:
-        return self.status == "stored" or self.acknowledged
+        return self.status == "stored"
 
     @property
     def needs_new_plan(self) -> bool:

@@ -84,5 +84,6 @@ def _switch_in_custom_agent(agent: Agent, hook_id: str, off: Switch | None) -> t
 def _no_such_hook(agent: Agent, hook_id: str) -> _CannotSwitchError:
     bodies = [body for kind in KINDS_WITH_HOOKS for body in agent.documents(kind)]
     ids = [each for body in bodies for each in running_hooks(body)]
+    ids.sort()
     ids += [f"{switch.hook} (off)" for body in bodies for switch in switches_in(body)]
     return _CannotSwitchError(f"It has no hook {hook_id}. It has {', '.join(ids) or 'none'}.")

@@ -9,14 +9,13 @@ from hookwright.agent_api.agent import without_nulls
 from hookwright.agent_api.connection import Body
 from hookwright.deploy import policy_changes
 from hookwright.deploy.differences import differences, events_of, unmet, with_event
-from hookwright.deploy.objections import objections
 from hookwright.deploy.parts import parts_of
 from hookwright.deploy.records import Change, PushOptions, key_of
 from hookwright.deploy.switch import switched_on
 from hookwright.deploy.tags import other_tags
 from hookwright.spec.document import Document
 from hookwright.spec.fields import DROPPED_PROPERTIES, HOOK_FIELDS
-from hookwright.spec.kinds import Kind
+from hookwright.spec.kinds import KINDS, Kind
 from hookwright.spec.policy import LIST_NAMES
 
 REPLACEMENT = (
@@ -135,8 +134,9 @@ class WantedDocument:
 
 
 def wanted_from(documents: Iterable[Document]) -> list[WantedDocument]:
-    """In the order of writing: a custom agent comes after those that it hands off to."""
-    wanted = {each.key: each for each in map(_wanted, documents)}
+    """In the order of writing: the policy first, and an agent after those it hands off to."""
+    ordered = sorted(documents, key=lambda each: KINDS[each.kind].holds_hooks)
+    wanted = {each.key: each for each in map(_wanted, ordered)}
     needs = {
         key: [key_of("ExtendedAgent", str(name)) for name in each.properties.get("handoffs", ())]
         for key, each in wanted.items()
@@ -178,6 +178,3 @@ def _sendable(values: Body) -> Body:
 
 def _agent_with(event: str, hooks: Any) -> Body:
     return {"type": "ExtendedAgent", "properties": {"hooks": {event: hooks}}}
-
-
-__all__ = ["objections"]

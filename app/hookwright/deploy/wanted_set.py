@@ -12,6 +12,7 @@ from hookwright.deploy.claims import Claim, claims, place_of
 from hookwright.deploy.history import TargetHistory
 from hookwright.deploy.objections import objections
 from hookwright.deploy.ownership import Ownership
+from hookwright.deploy.policy_tag import add_policy_tag, learn_from_policy_tag
 from hookwright.deploy.records import Change, Delivery, PushOptions, SetIdentity, key_of
 from hookwright.deploy.removals import COPIED_ID, Removals, find_removals
 from hookwright.deploy.switch import keeping_switches, switched_on, switches_in
@@ -71,10 +72,12 @@ class WantedSet:
         resolved = self.resolve(environment)
         if resolved.objections:
             return []
+        learn_from_policy_tag(live, history)
         named: list[Claim] = [("GlobalHook", name, "") for name in self.options.delete]
         removals = find_removals(live, resolved.claims.union(named), history)
         wanted = _emptying_events(resolved.documents, removals.ours)
         changes = {each.key: self._change(each, live.get(each.key), history) for each in wanted}
+        add_policy_tag(list(changes.values()), history)
         for change in _deletions(named, removals, live, history):
             changes[change.key] = change
         for claim in removals.doubtful:

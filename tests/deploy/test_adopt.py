@@ -1,0 +1,216 @@
+import json
+from textwrap import dedent
+
+import pytest
+
+from hookwright.deploy.adopt import adopted
+from hookwright.deploy.drift import everything
+from hookwright.deploy.pull import pulled_files
+from hookwright.errors import HookwrightError
+from tests.deploy.bodies import command, hook, policy, prompt
+
+TRIAGE = {
+    "triage.yaml": dedent("""\
+        kind: ExtendedAgent
+        metadata: {name: triage}
+        spec:
+          instructions: Triage incidents.
+          hooks:
+            Stop:
+              # The first
+              - type: command
+                script: first.sh
+              # The second
+              - type: command
+                command: echo second >&2  # for the log
+        """),
+    "first.sh": "#!/bin/bash\nexit 0\n",
+    "cases.test.yaml": dedent("""\
+        cases:
+          - {name: first, answer: a, expect: {verdicts: {triage/Stop/1: pass}}}
+          - {name: second, answer: a, expect: {verdicts: {triage/Stop/2: pass}}}
+        """),
+}
+PROJECT = dedent("""\
+    environments:
+      dev:
+        values: {groups: [rg-dev], seconds: 10}
+      prod:  # careful
+        values: {groups: [rg-shop], seconds: 20}
+    """)
+SHARED_CODE = {
+    "gate.yaml": dedent("""\
+        name: gate
+        eventType: Stop
+        hook:
+          type: command
+          script: |
+            #!/usr/bin/env python3
+            from limits import LONGEST
+
+            assert LONGEST > 0
+        """),
+    "limits.py": "LONGEST = 100\n",
+}
+
+
+def adopt(site, environment=""):
+    """Adopts the target's edits, and checks that the files then say what it runs."""
+    before = site.files
+    site.files = adopted(before, site.drift(environment=environment).edits, environment)
+    assert site.drift(environment=environment).state == "in_sync"
+    return {path: text for path, text in site.files.items() if text != before.get(path)}
+
+
+def replace_in_hook(site, field, old, new):
+    live = site.live("gate")["hook"]
+    assert old in live[field]
+    site.edit("gate", hook=live | {field: live[field].replace(old, new)})
+
+
+@pytest.fixture
+def triage(site):
+    site.files = TRIAGE
+    assert site.push().status == "stored"
+    return site.live("triage")["hooks"]["Stop"]
+
+
+def test_a_hook_added_in_front_keeps_comments_side_files_and_cases(site, triage):
+    site.edit("triage", hooks={"Stop": [prompt(), *triage]})
+    changed = adopt(site)
+    assert TRIAGE["triage.yaml"].partition("Stop:\n")[2] in changed["triage.yaml"]
+    assert "first, answer: a, expect: {verdicts: {triage/Stop/2" in changed["cases.test.yaml"]
+    assert "second, answer: a, expect: {verdicts: {triage/Stop/3" in changed["cases.test.yaml"]
+
+
+def test_a_removed_hook_takes_its_own_comment_and_case_along(site, triage):
+    site.edit("triage", hooks={"Stop": triage[1:]})
+    changed = adopt(site)
+    assert "first" not in changed["triage.yaml"] + changed["cases.test.yaml"]
+    assert "# The second" in changed["triage.yaml"]
+    assert "triage/Stop/1" in changed["cases.test.yaml"]
+
+
+def test_a_moved_and_edited_hook_is_edited_in_its_side_file(site, triage):
+    edited = triage[0] | {"script": "#!/bin/bash\ndate >&2\nexit 0\n"}
+    site.edit("triage", hooks={"Stop": [triage[1], edited]})
+    changed = adopt(site)
+    assert changed["first.sh"] == edited["script"]
+    assert changed["triage.yaml"].endswith(
+        "first\n      - type: command\n        script: first.sh\n"
+    )
+
+
+@pytest.mark.parametrize("hooks", [[], [prompt(), prompt("impact")]])
+def test_a_wholly_replaced_list_is_adopted(site, triage, hooks):
+    site.edit("triage", hooks={"Stop": hooks})
+    assert "triage/Stop" not in adopt(site)["cases.test.yaml"]
+
+
+def test_unpushed_work_is_not_undone(site, triage):
+    site.push(hook())
+    site.edit("gate", hook=prompt("impact"))
+    site.files = TRIAGE | {"first.sh": "#!/bin/bash\ntrue\n"}
+    assert [change.name for change in site.drift(hook()).edits] == ["gate"]
+
+
+def test_text_that_looks_like_a_placeholder_stays_text(site, triage):
+    site.edit("triage", hooks={"Stop": [*triage, prompt("${{ owner }}")]})
+    assert "$${{ owner }}" in adopt(site)["triage.yaml"]
+
+
+def push_with_values(site, definition):
+    site.files = {"hookwright.yaml": PROJECT, "gate.json": json.dumps(hook(definition=definition))}
+    pushed = site.push(environment="prod")
+    assert pushed.status == "stored", pushed.message
+
+
+PYTHON = '#!/usr/bin/env python3\nGROUPS = "${{ groups }}"\nassert GROUPS\n'
+BASH = '#!/bin/bash\ngroups=("${{ groups }}")\necho "${groups[@]}" >&2\n'
+
+
+@pytest.mark.parametrize(
+    ("definition", "field", "old", "new"),
+    [
+        (prompt("${{ groups }}"), "prompt", "rg-shop", "rg-shop, rg-pay"),
+        ({"type": "command", "script": PYTHON}, "script", "'rg-shop'", "'rg-shop', 'rg-pay'"),
+        ({"type": "command", "script": BASH}, "script", "'rg-shop'", "'rg-shop' 'rg-pay'"),
+    ],
+)
+def test_an_edited_value_changes_in_its_environment_alone(site, definition, field, old, new):
+    push_with_values(site, definition)
+    replace_in_hook(site, field, old, new)
+    changed = adopt(site, "prod")
+    assert [*changed] == ["hookwright.yaml"]
+    assert changed["hookwright.yaml"].replace('"', "") == PROJECT.replace("shop", "shop, rg-pay")
+
+
+def test_an_edited_number_changes_its_value(site):
+    push_with_values(site, command(timeout="${{ seconds }}"))
+    site.edit("gate", hook=command(timeout=45))
+    assert adopt(site, "prod") == {"hookwright.yaml": PROJECT.replace("20", "45")}
+
+
+def test_a_value_edited_back_to_the_default_keeps_its_placeholder(site):
+    push_with_values(site, command(timeout="${{ seconds }}"))
+    site.edit("gate", hook=command())
+    assert adopt(site, "prod") == {"hookwright.yaml": PROJECT.replace("20", "30")}
+
+
+@pytest.mark.parametrize(("old", "new"), [("Does it name", "Is there"), ("$ARG", "Look.\n$ARG")])
+def test_an_edit_beside_a_value_keeps_the_placeholder(site, old, new):
+    push_with_values(site, prompt("${{ groups }}"))
+    replace_in_hook(site, "prompt", old, new)
+    changed = adopt(site, "prod")
+    assert ([*changed], "${{ groups }}" in changed["gate.json"]) == (["gate.json"], True)
+
+
+def test_an_edit_to_both_a_value_and_its_sentence_is_refused(site):
+    push_with_values(site, prompt("${{ groups }}"))
+    replace_in_hook(site, "prompt", "name an rg-shop", "name the rg-pay")
+    with pytest.raises(HookwrightError, match="around the value `groups`"):
+        adopt(site, "prod")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "path"), [("= 100", "= 200", "limits.py"), ("> 0", "> 1", "gate.yaml")]
+)
+def test_an_edit_to_a_bundled_script_lands_in_the_authors_file(site, old, new, path):
+    site.files = SHARED_CODE
+    site.push()
+    replace_in_hook(site, "script", old, new)
+    assert adopt(site) == {path: SHARED_CODE[path].replace(old, new)}
+
+
+def test_an_edit_to_one_copy_of_a_shared_module_changes_no_other_hook(site):
+    site.files = SHARED_CODE | {"other.yaml": SHARED_CODE["gate.yaml"].replace("gate", "other")}
+    site.push()
+    replace_in_hook(site, "script", "= 100", "= 200")
+    assert [*adopt(site)] == ["gate.yaml"]
+
+
+def test_a_pattern_added_to_the_policy_keeps_the_comments_of_the_others(site):
+    text = "permissions:\n  deny:\n    # Never\n    - CreateFile\n"
+    site.files = {"policy.yaml": text}
+    site.push()
+    site.seed(policy(deny=["CreateFile", "ExecutePythonCode"]))
+    assert adopt(site) == {"policy.yaml": text + "    - ExecutePythonCode\n"}
+
+
+def test_pull_gives_back_the_authors_files_from_a_bundled_script(site):
+    site.files = SHARED_CODE
+    site.push()
+    snapshot = site.snapshot()
+    site.files = pulled_files(snapshot, everything(snapshot))
+    assert site.files["hooks/limits.py"] == SHARED_CODE["limits.py"]
+    assert "LONGEST = " not in site.files["hooks/gate.yaml"]
+    assert site.drift().state == "in_sync"
+
+
+def test_pull_keeps_two_versions_of_a_module_apart(site):
+    site.files = SHARED_CODE | {"other.yaml": SHARED_CODE["gate.yaml"].replace("gate", "other")}
+    site.push()
+    replace_in_hook(site, "script", "= 100", "= 200")
+    snapshot = site.snapshot()
+    site.files = pulled_files(snapshot, everything(snapshot))
+    assert (len(site.files), site.drift().state) == (4, "in_sync")
