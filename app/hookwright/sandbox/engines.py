@@ -8,7 +8,7 @@ from typing import Protocol, assert_never
 
 from hookwright.errors import HookwrightError
 from hookwright.sandbox.native import machine
-from hookwright.sandbox.records import Confinement, EngineName, RunRequest, ScriptRun
+from hookwright.sandbox.records import Confinement, EngineName, RunRequest, Script, ScriptRun
 
 _PORTABLE_PACKAGES = ("wasmtime", "componentize_py", "bashkit")
 _INSTALL = 'Run `pip install ".[portable]"` in Hookwright\'s folder to add the portable sandbox.'
@@ -18,6 +18,7 @@ class ScriptWorker(Protocol):
     """A process that runs one script at a time, each in a fresh confinement."""
 
     reusable: bool  # whether its last run left it fit for another
+    dedicated_to: Script | None  # the only script that it may run from now on
 
     def run(self, request: RunRequest) -> ScriptRun: ...
 

@@ -102,7 +102,7 @@ class Sandbox:
                 self._idle.pop().worker.stop()
 
     def _run(self, request: RunRequest) -> ScriptRun:
-        worker = self._take_turn(request.cancelled)
+        worker = self._take_turn(request)
         try:
             if worker and not worker.is_alive():
                 worker.stop()
@@ -117,21 +117,29 @@ class Sandbox:
         finally:
             self._end_turn(worker)
 
-    def _take_turn(self, cancelled: Callable[[], bool]) -> ScriptWorker | None:
-        """Waits for a free place, and gives the worker that was used last, if any is idle."""
+    def _take_turn(self, request: RunRequest) -> ScriptWorker | None:
+        """Waits for a free place, and gives an idle worker if one may run this script."""
         with self._changed:
-            while not cancelled():
+            while not request.cancelled():
                 if self._busy < self._capacity:
                     self._busy += 1
-                    return self._idle.pop().worker if self._idle else None
+                    return self._take_idle(request.script) or self._take_idle(None)
                 self._changed.wait(_CANCEL_SECONDS)
         raise Cancelled
+
+    def _take_idle(self, dedicated_to: Script | None) -> ScriptWorker | None:
+        """The one that was used last, so that the others can retire."""
+        for position in reversed(range(len(self._idle))):
+            if self._idle[position].worker.dedicated_to == dedicated_to:
+                return self._idle.pop(position).worker
+        return None
 
     def _end_turn(self, worker: ScriptWorker | None) -> None:
         if worker and not worker.reusable:
             worker.stop()
         with self._changed:
-            if self._idle and self._idle[0].since < time.monotonic() - _IDLE_SECONDS:
+            is_stale = self._idle and self._idle[0].since < time.monotonic() - _IDLE_SECONDS
+            if is_stale or len(self._idle) >= 2 * self._capacity:
                 self._idle.pop(0).worker.stop()
             if worker and worker.reusable:
                 self._idle.append(_IdleWorker(worker, time.monotonic()))

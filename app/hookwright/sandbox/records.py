@@ -48,3 +48,8 @@ class Cancelled(Exception):  # noqa: N818
 
 class WorkerStartError(Exception):
     """A worker could not be started, or could not be given its run."""
+
+
+def encode(text: str) -> bytes:
+    """JSON can hold half a surrogate pair, which UTF-8 cannot."""
+    return text.encode(errors="backslashreplace")

@@ -30,7 +30,7 @@ class Launched:
     pid: int
     folder: str
     channel: socket.socket
-    inputs: list[int]  # the files of the script, its input and its attachment
+    inputs: list[int]  # the files of the script, its input, its attachment and its compiled code
     outputs: list[int]  # the pipes of stdout, stderr and missing commands
 
 
@@ -48,7 +48,7 @@ def launch(owned: ExitStack, *, unconfined: bool, low_priority: bool) -> Launche
     programs = _furnish(folder)
     inputs = [
         own(os.open(folder / name, os.O_WRONLY | os.O_CREAT, 0o400))
-        for name in (terms.SCRIPT, terms.STDIN, terms.ATTACHMENT)
+        for name in (terms.SCRIPT, terms.STDIN, terms.ATTACHMENT, terms.COMPILED)
     ]
     channel, far_channel = socket.socketpair()
     owned.enter_context(channel)

@@ -5,23 +5,43 @@ import re
 import select
 import struct
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 
 from hookwright.sandbox import obstacles, usage
+from hookwright.sandbox.code_cache import CodeCache
 from hookwright.sandbox.native.launch import launch
-from hookwright.sandbox.records import Cancelled, RunRequest, Script, ScriptRun, WorkerStartError
+from hookwright.sandbox.records import (
+    Cancelled,
+    RunRequest,
+    Script,
+    ScriptRun,
+    WorkerStartError,
+    encode,
+)
 from hookwright.sandbox.warm import terms
 
 _CANCEL_MILLISECONDS = 25
 _START_SECONDS = 30
 _PIPE_SIZE = 65536
 _LOOKS_FOR_JQ = re.compile(r"(command -v|which|type|hash) jq\b")
+_CODE = CodeCache()
+# Loading large code costs as much as the rest of a run. A worker that keeps it saves that, but is
+# lost to other scripts, whose forks could read it. By this many runs, a new worker is paid for.
+_WORTH_KEEPING_BYTES = 16_000
+_RUNS_BEFORE_KEEPING = 20
+
+# The outputs, with an exit code, an obstacle, or neither when time ran out.
+_Outcome = tuple[list[bytes], int | None, str | None]
 
 
 class NativeWorker:
     def __init__(self, *, unconfined: bool, low_priority: bool) -> None:
         self.reusable = False
+        self.dedicated_to: Script | None = None
+        self._recent_large: deque[int] = deque(maxlen=10 * _RUNS_BEFORE_KEEPING)
         with ExitStack() as owned:
             try:
                 self._warm = launch(owned, unconfined=unconfined, low_priority=low_priority)
@@ -33,27 +53,20 @@ class NativeWorker:
                 self._events.register(source, select.POLLIN)
             (_, stderr, _), ready, _ = self._follow(_START_SECONDS, lambda: False)
             if ready is None:
-                raise WorkerStartError(
-                    stderr.strip().rpartition("\n")[2] or "its worker did not answer"
-                )
+                last_line = stderr.decode(errors="replace").strip().rpartition("\n")[2]
+                raise WorkerStartError(last_line or "its worker did not answer")
             self._owned = owned.pop_all()
 
     def run(self, request: RunRequest) -> ScriptRun:
         script = request.script
         text = request.stdin(f"{self._warm.folder}/{terms.ATTACHMENT}")
         given = (script.source, text, request.attachment)
-        self.reusable = False
-        order = terms.REQUESTS[script.language], request.now is not None, request.now or 0
-        try:
-            for file, content in zip(self._warm.inputs, given, strict=True):
-                _fill(file, content)
-            self._warm.channel.send(struct.pack(terms.REQUEST, *order))
-        except OSError as error:
-            raise WorkerStartError(error) from error
+        code = self._code_for(request)
         started = time.monotonic()
-        outputs, exit_code, obstacle = self._follow(request.timeout, request.cancelled)
+        contents = [*map(encode, given), code]
+        outputs, exit_code, obstacle = self._ask(script.language, contents, request)
         seconds = time.monotonic() - started
-        stdout, stderr, missing = outputs
+        stdout, stderr, missing = (output.decode(errors="replace") for output in outputs)
         timed_out = exit_code is None and obstacle is None
         obstacle = obstacle or self._missing(missing, script)
         if not obstacle and (exit_code or stderr):
@@ -67,6 +80,45 @@ class NativeWorker:
     def stop(self) -> None:
         self._owned.close()
 
+    def _code_for(self, request: RunRequest) -> bytes:
+        """The compiled code that the fork should load, if there is any and it needs it."""
+        script = request.script
+        if script.language != "python" or self.dedicated_to:
+            return b""
+        code = _CODE.code_for(script.source, lambda: self._compile(request))
+        if len(code) < _WORTH_KEEPING_BYTES:
+            return code
+        self._recent_large.append(hash(script))
+        if self._recent_large.count(hash(script)) < _RUNS_BEFORE_KEEPING:
+            return code
+        self.dedicated_to = script
+        self._prepare("keep compiled", [b"", b"", b"", code], request)
+        return b""
+
+    def _compile(self, request: RunRequest) -> bytes:
+        """In a confined fork like any run, so that the worker never holds a script."""
+        contents = [encode(request.script.source), b"", b"", b""]
+        return self._prepare("compile", contents, request)
+
+    def _prepare(self, task: str, contents: list[bytes], request: RunRequest) -> bytes:
+        """A task that is not on the script's time. Gives its output, or nothing if it failed."""
+        patient = replace(request, timeout=_START_SECONDS)
+        (output, *_), exit_code, obstacle = self._ask(task, contents, patient)
+        if exit_code is None:
+            raise WorkerStartError(obstacle or "compiling the script took too long")
+        return output if exit_code == 0 else b""
+
+    def _ask(self, task: str, contents: list[bytes], request: RunRequest) -> _Outcome:
+        self.reusable = False
+        order = terms.REQUESTS[task], request.now is not None, request.now or 0
+        try:
+            for file, content in zip(self._warm.inputs, contents, strict=True):
+                _fill(file, content)
+            self._warm.channel.send(struct.pack(terms.REQUEST, *order))
+        except OSError as error:
+            raise WorkerStartError(error) from error
+        return self._follow(request.timeout, request.cancelled)
+
     def _missing(self, reported: str, script: Script) -> str | None:
         """What the script wanted of this machine and did not get, by bash's own account."""
         first = reported.partition("\n")[0][:100]
@@ -79,10 +131,7 @@ class NativeWorker:
             return obstacles.PROGRAM.format("jq")  # it took a path that it need not take elsewhere
         return None
 
-    def _follow(
-        self, timeout: float, cancelled: Callable[[], bool]
-    ) -> tuple[list[str], int | None, str | None]:
-        """The outputs, with an exit code, an obstacle, or neither when time ran out."""
+    def _follow(self, timeout: float, cancelled: Callable[[], bool]) -> _Outcome:
         outputs = {pipe: bytearray() for pipe in self._warm.outputs}
         exit_code = obstacle = None
         deadline = time.monotonic() + timeout
@@ -102,8 +151,7 @@ class NativeWorker:
             elif now > next_look:
                 obstacle = usage.excess_of_children(self._warm.pid, self._scratch)
                 next_look = time.monotonic() + usage.SECONDS_BETWEEN_LOOKS
-        texts = [output[: terms.OUTPUT].decode(errors="replace") for output in outputs.values()]
-        return texts, exit_code, obstacle
+        return [bytes(output[: terms.OUTPUT]) for output in outputs.values()], exit_code, obstacle
 
     def _reply(self) -> tuple[int | None, str | None]:
         with suppress(ConnectionError):
@@ -124,8 +172,8 @@ class NativeWorker:
         return True
 
 
-def _fill(file: int, text: str) -> None:
-    data, written = text.encode(errors="backslashreplace"), 0
+def _fill(file: int, data: bytes) -> None:
+    written = 0
     while written < len(data):
         written += os.pwrite(file, data[written:], written)
     os.ftruncate(file, len(data))

@@ -12,8 +12,9 @@ from bashkit import Bash, BuiltinContext, BuiltinResult, FileSystem
 from hookwright.sandbox import obstacles
 from hookwright.sandbox.portable import bash_source
 from hookwright.sandbox.portable.nested_python import NestedPython
-from hookwright.sandbox.portable.python import ENVIRONMENT, SCRATCH, PythonRunner, encode
+from hookwright.sandbox.portable.python import ENVIRONMENT, SCRATCH, PythonRunner
 from hookwright.sandbox.portable.reporting import RunReport
+from hookwright.sandbox.records import encode
 from hookwright.sandbox.warm import terms
 
 # Bashkit's other commands are its own inventions, need the network, or describe a made-up machine.

@@ -24,6 +24,7 @@ _GUEST_FILES = (
     "portable/guest/gaps.py",
     "portable/guest/library.py",
     "warm/clock.py",
+    "warm/compiled.py",
     "warm/interpreter.py",
     "warm/terms.py",
 )

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from bashkit import BuiltinContext, BuiltinResult, FileSystem
 
 from hookwright.sandbox import obstacles
-from hookwright.sandbox.portable.python import SCRATCH, GuestCall, PythonRunner, encode
+from hookwright.sandbox.portable.python import SCRATCH, GuestCall, PythonRunner
 from hookwright.sandbox.portable.reporting import RunReport
+from hookwright.sandbox.records import encode
 
 _HARMLESS_OPTIONS = "BEIPSsu"
 _RUN_MODULE = "import runpy; runpy.run_module({!r}, run_name='__main__', alter_sys=True)"

@@ -5,7 +5,6 @@ import os
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,10 @@ import wasmtime
 from wasmtime.component import Component, Linker
 
 from hookwright.sandbox import obstacles, usage
+from hookwright.sandbox.code_cache import CodeCache
 from hookwright.sandbox.portable import COMPONENT, LIBRARY, MACHINE_CODE
 from hookwright.sandbox.portable.reporting import RunReport
+from hookwright.sandbox.records import encode
 from hookwright.sandbox.warm import terms
 
 SCRATCH = f"{terms.PORTABLE_FOLDER}/{terms.SCRATCH}"
@@ -48,14 +49,11 @@ def compile_component(component: Path) -> bytes:
     return bytes(Component.from_file(wasmtime.Engine(), str(component)).serialize())
 
 
-def encode(text: str) -> bytes:
-    return text.encode(errors="backslashreplace")
-
-
 class PythonRunner:
     def __init__(self, folder: Path, image: Path) -> None:
         self._given, self._scratch = folder / "given", folder / terms.SCRATCH
         self._stdin = folder / terms.STDIN
+        self._stdin.touch()
         self._given.mkdir()
         self._scratch.mkdir()
         self._library = image / LIBRARY
@@ -69,7 +67,7 @@ class PythonRunner:
         with self._linker.root() as imports:
             imports.add_func("lacks", self._lacks)
             imports.add_func("quit", self._quit)
-        self._compiled = lru_cache(maxsize=64)(self._compile)
+        self._code = CodeCache()
 
     def lay_out(self, source: str, attachment: str) -> None:
         _overwrite(self._given / terms.SCRIPT, encode(source))
@@ -79,7 +77,8 @@ class PythonRunner:
         self, source: str, stdin: str, shift: float | None, report: RunReport
     ) -> int | None:
         self._call = GuestCall(stdin, ENVIRONMENT, report.stdout, report.stderr, report)
-        order = {"shift": shift, "code": self._compiled(source), "from_bash": None}
+        _overwrite(self._given / terms.COMPILED, self._code.code_for(source, self._compile))
+        order = {"shift": shift, "from_bash": None}
         status: int | None = self.run(self._call, order)["status"]
         return status
 
@@ -98,9 +97,8 @@ class PythonRunner:
 
     def wipe(self, report: RunReport) -> bool:
         """Clears the run away, and says whether that worked."""
-        for path in self._stdin, self._given / terms.SCRIPT, self._given / terms.ATTACHMENT:
-            if path.exists():
-                _overwrite(path, bytes(path.stat().st_size))  # cheaper than freeing the blocks
+        for path in self._stdin, *self._given.iterdir():
+            _overwrite(path, bytes(path.stat().st_size))  # cheaper than freeing the blocks
         return self.empty_scratch(report)
 
     def empty_scratch(self, report: RunReport) -> bool:
@@ -115,12 +113,12 @@ class PythonRunner:
             return False
         return True
 
-    def _compile(self, source: str) -> str:
+    def _compile(self) -> bytes:
         """In an instance of its own, which runs none of the script. `lay_out` has written it."""
         try:
-            return self._invoke("compile")
+            return bytes.fromhex(self._invoke("compile"))
         except (wasmtime.WasmtimeError, wasmtime.Trap):  # the run will meet the same, and say so
-            return ""
+            return b""
 
     def _invoke(self, export: str, *arguments: str) -> str:
         with wasmtime.Store(self._engine) as store:

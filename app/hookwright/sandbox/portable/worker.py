@@ -15,7 +15,7 @@ import psutil
 
 from hookwright.sandbox import obstacles, usage
 from hookwright.sandbox.portable import children, image
-from hookwright.sandbox.records import Cancelled, RunRequest, ScriptRun, WorkerStartError
+from hookwright.sandbox.records import Cancelled, RunRequest, Script, ScriptRun, WorkerStartError
 from hookwright.sandbox.warm import terms
 
 _CANCEL_SECONDS = 0.025
@@ -28,6 +28,7 @@ class PortableWorker:
 
     def __init__(self, *, low_priority: bool, cancelled: Callable[[], bool]) -> None:
         self.reusable = False
+        self.dedicated_to: Script | None = None
         self._messages: SimpleQueue[list[Any]] = SimpleQueue()
         with ExitStack() as owned:
             try:

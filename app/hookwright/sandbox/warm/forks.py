@@ -1,4 +1,7 @@
-"""A worker's life: fork for each request, wait, reply. Only forks read scripts and their input."""
+"""A worker's life: fork for each request, wait, reply. Only forks read a run's input.
+
+The worker reads no script either, unless it is told to keep one. It then runs no other.
+"""
 
 import fcntl
 import gc
@@ -10,8 +13,9 @@ import struct
 import sys
 import time
 from collections.abc import Callable
+from types import CodeType
 
-from . import clock, interpreter, linux, terms
+from . import clock, compiled, interpreter, linux, terms
 
 TYPE_CHECKING = False  # importing `typing` would slow every fork
 if TYPE_CHECKING:
@@ -42,8 +46,13 @@ def serve() -> None:
     _look_fresh(script)
 
     os.write(channel, struct.pack(terms.REPLY, 0, True))
+    kept = None
     while request := os.read(channel, struct.calcsize(terms.REQUEST)):
-        language, sets_clock, now = struct.unpack(terms.REQUEST, request)
+        if request.startswith(terms.REQUESTS["keep compiled"]):
+            kept = compiled.load(f"{folder}/{terms.COMPILED}", script)
+            gc.freeze()
+            os.write(channel, struct.pack(terms.REPLY, 0, True))
+            continue
         processes = allowance()
         if pid := os.fork():
             exit_code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
@@ -54,17 +63,29 @@ def serve() -> None:
             os.close(channel)
             _isolate(stdin, processes)
             confine()
-            shift = _set_clock(folder, now) if sets_clock else 0
-            if language == terms.REQUESTS["bash"]:
-                _become_bash(script)
-            if sets_clock:
-                clock.shift(shift)
-            os.close(terms.MISSING_FD)
-            status = interpreter.run(script)
+            status = _carry_out(folder, kept, *struct.unpack(terms.REQUEST, request))
         except OSError as error:
             os.write(2, f"{script}: could not start: {error}\n".encode())
         finally:
             os._exit(status)
+
+
+def _carry_out(
+    folder: str, kept: CodeType | None, task: bytes, sets_clock: bool, now: float
+) -> int:
+    """The rest of a confined fork's life. Gives its exit status."""
+    script = f"{folder}/{terms.SCRIPT}"
+    if task == terms.REQUESTS["compile"]:
+        sys.stdout.buffer.write(compiled.make(script))
+        sys.stdout.flush()
+        return 0
+    shift = _set_clock(folder, now) if sets_clock else 0
+    if task == terms.REQUESTS["bash"]:
+        _become_bash(script)
+    os.close(terms.MISSING_FD)
+    if sets_clock:
+        clock.shift(shift)
+    return interpreter.run(script, kept or compiled.load(f"{folder}/{terms.COMPILED}", script))
 
 
 def _set_limits() -> None:

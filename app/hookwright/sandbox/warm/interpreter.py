@@ -4,7 +4,6 @@ import atexit
 import builtins
 import gc
 import json
-import marshal
 import re
 import sys
 from importlib.machinery import SourceFileLoader
@@ -16,18 +15,6 @@ def warm_up() -> None:
     for number in range(20):
         re.search(rf"(?i)\b(a|bc)\s+-[d-f]*.{{{number}}}$", json.dumps(json.loads('{"a": [1]}')))
     compile("pass", "", "exec")
-
-
-def compile_ahead(path: str) -> bytes:
-    """The marshalled code, or nothing if compiling has anything to say, which a run must show."""
-    import warnings
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("error", SyntaxWarning)
-            return marshal.dumps(compile(_read(path), path, "exec", dont_inherit=True))
-    except Exception:
-        return b""
 
 
 def run(path: str, code: CodeType | str | None = None) -> int:

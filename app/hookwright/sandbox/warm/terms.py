@@ -12,6 +12,7 @@ SCRATCH_FILES = 1000
 
 # Names in a worker's folder.
 SCRIPT, STDIN, ATTACHMENT, SCRATCH = "script", "stdin", "transcript.txt", "scratch"
+COMPILED = "compiled"  # empty until the script has been compiled ahead
 
 # Where a script in the portable engine sees that folder, and the time zones.
 PORTABLE_FOLDER, PORTABLE_ZONES = "/hook", "/usr/share/zoneinfo"
@@ -24,7 +25,7 @@ CLOCK_SHIFT = "HOOKWRIGHT_CLOCK_SHIFT"
 # A request is one of these bytes, whether to set the clock, and to what.
 # The reply is an exit code and whether the worker can go on.
 REQUEST = "c?d"
-REQUESTS = {"python": b"p", "bash": b"b"}
+REQUESTS = {"python": b"p", "bash": b"b", "compile": b"c", "keep compiled": b"k"}
 REPLY = "i?"
 
 # Bash names the commands that it cannot find here, where `2>/dev/null` does not hide them.

@@ -3,7 +3,6 @@
 import gc
 import importlib
 import json
-import marshal
 import os
 import re
 import sys
@@ -14,22 +13,24 @@ from typing import Any
 
 import wit_world  # type: ignore[import-not-found]  # generated from world.wit
 
-from ...warm import clock, interpreter, terms
+from ...warm import clock, compiled, interpreter, terms
 from . import gaps
 from .library import PackedLibrary
 
-# Not `random`, whose seed would be built in.
+# Componentize-py seeds `random` anew in each instance.
 _IMPORTED_AHEAD = """
     __future__ ast base64 collections dataclasses datetime encodings.ascii encodings.utf_8_sig
-    fnmatch hashlib logging pathlib shlex string textwrap traceback unicodedata urllib.parse
+    fnmatch hashlib logging pathlib random shlex string textwrap traceback unicodedata urllib.parse
 """
 _SCRIPT = f"{terms.PORTABLE_FOLDER}/{terms.SCRIPT}"
 _SCRATCH = f"{terms.PORTABLE_FOLDER}/{terms.SCRATCH}"
+_FILLING: list[bytes] = []
+_FILLING_BYTES = 16_000  # for each size of object
 
 
 class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
     def compile(self) -> str:
-        return interpreter.compile_ahead(_SCRIPT).hex()
+        return compiled.make(_SCRIPT).hex()
 
     def run(self, request: str) -> str:
         order = json.loads(request)
@@ -42,7 +43,7 @@ class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
             return json.dumps(_run_for_bash(**order["from_bash"]))
         os.chdir(_SCRATCH)
         sys.argv = [_SCRIPT]
-        code = marshal.loads(bytes.fromhex(order["code"])) if order["code"] else None
+        code = compiled.load(f"{terms.PORTABLE_FOLDER}/{terms.COMPILED}", _SCRIPT)
         return json.dumps({"status": interpreter.run(_SCRIPT, code)})
 
 
@@ -98,6 +99,13 @@ def _open_streams() -> None:
         setattr(sys, f"__{name}__", stream)
 
 
+def _fill_gaps_in_memory() -> None:
+    """A run copies each page that it writes to, so its new objects should lie side by side."""
+    for size in range(480, 0, -8):
+        count = _FILLING_BYTES // sys.getsizeof(bytes(size))
+        _FILLING.extend(bytes(size) for _ in range(count))
+
+
 def _build() -> None:
     with warnings.catch_warnings(action="ignore"):
         library = PackedLibrary(f"{terms.PORTABLE_LIBRARY}/library")
@@ -113,6 +121,7 @@ def _build() -> None:
     interpreter.warm_up()
     re.purge()
     gc.collect()
+    _fill_gaps_in_memory()
     gc.freeze()
 
 
