@@ -72,3 +72,8 @@ def test_other_programs_lists_are_not_a_policy(path, lists):
 def test_a_policy_that_cannot_be_sent_says_why(lists, words):
     (document,) = read_file("tool-permissions.json", json.dumps(lists)).documents
     assert words in problems(document)[0].message
+
+
+def test_an_agent_with_permissions_of_its_own_is_still_an_agent():
+    agent = {"name": "a", "permissions": LISTS, "hooks": {"Stop": [{"prompt": "Hi"}]}}
+    assert len(read_hook_set({"a.json": json.dumps(agent)}).hooks) == 1

@@ -1,12 +1,12 @@
-"""Recognises the shapes that hook files come in, and reads each into a `Document`."""
+"""Reads a document of any dialect into a `Document`, and notes where each part was written."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, assert_never
 
 from hookwright.spec import limits
-from hookwright.spec.document import Conversion, Document, Source
+from hookwright.spec.document import Document, Source
 from hookwright.spec.events import EVENTS_BY_NAME
 from hookwright.spec.fields import (
     AGENT_FIELDS,
@@ -16,9 +16,10 @@ from hookwright.spec.fields import (
     POLICY_FIELDS,
     Field,
 )
-from hookwright.spec.kinds import KINDS, Kind
-from hookwright.spec.policy import POLICY_NAME, ToolPattern
-from hookwright.spec.spelling import Respelling, fold, spelt_as
+from hookwright.spec.kinds import Kind
+from hookwright.spec.policy import POLICY_NAME
+from hookwright.spec.shapes import Shape, get
+from hookwright.spec.spelling import Conversion, Respelling, fold, spelt_as
 from hookwright.spec.tree import KeyPath, ReadError, position
 
 RIGHT_SHAPE = """\
@@ -32,16 +33,11 @@ spec:
     type: prompt         # or command, with a script
     prompt: ..."""
 
-_KINDS: dict[str, Kind] = {
-    "extendedagent": "ExtendedAgent",
-    "agentconfiguration": "ExtendedAgent",
-    "globalhook": "GlobalHook",
-    "hookv2": "GlobalHook",
-}
+Fields = dict[str, Any]
+
+_PROPERTIES = ("properties",)
 _EVENT_FIELDS = dict.fromkeys(EVENTS_BY_NAME, Field(list))
-_FOLDED_EVENTS = [fold(event) for event in EVENTS_BY_NAME]
-# Many programs have a `start` or a `stop`. These names belong to agents.
-_FOLDED_TOOL_EVENTS = [fold(name) for name, event in EVENTS_BY_NAME.items() if event.has_matcher]
+_FOLDED_ENVELOPE_KEYS = {*map(fold, ENVELOPE_FIELDS), "contentfiles"}
 # Beside the name, either would overwrite the PUT body's own.
 _MISPLACED = {
     "type": "A document's `type` must be GlobalHook or ExtendedAgent.",
@@ -59,236 +55,141 @@ class InventedSchemaError(BrokenDocumentError):
 
 def documents_in(source: Source) -> list[Document]:
     """What one YAML document holds: a hook document, a list response, or nothing of ours."""
-    listed, prefix = source.root.value, KeyPath()
-    if isinstance(listed, dict) and isinstance(listed.get("value"), list):
-        listed, prefix = listed["value"], ("value",)
-    places = [(*prefix, n) for n in range(len(listed))] if isinstance(listed, list) else [()]
-    values = listed if isinstance(listed, list) else [listed]
     readers = (
         _Reader(replace(source), value, place)
-        for value, place in zip(values, places, strict=True)
+        for place, value in _candidates(source.root.value)
         if isinstance(value, dict)
     )
     return [document for reader in readers if (document := reader.document())]
 
 
-def _get(mapping: Any, key: str) -> Any:
-    return mapping.get(spelt_as(key, mapping)) if isinstance(mapping, dict) else None
-
-
-def _is_event_map(value: Any) -> bool:
-    return isinstance(value, dict) and any(_is_event(key, hooks) for key, hooks in value.items())
-
-
-def _is_event(key: str, hooks: Any) -> bool:
-    """A Helm chart's `hooks: {start: {command: ...}}` is not one, and must be left alone."""
-    near = get_close_matches(fold(key), _FOLDED_EVENTS, 1, 0.85)
-    if not near or not isinstance(hooks, list | dict):
-        return False
-    if near[0] in _FOLDED_TOOL_EVENTS:
-        return True
-    if key in EVENTS_BY_NAME and isinstance(hooks, list):
-        return True
-    return any(map(_is_surely_a_hook, hooks if isinstance(hooks, list) else [hooks]))
-
-
-def _is_surely_a_hook(value: Any) -> bool:
-    if any(_get(value, key) for key in ("prompt", "failMode", "maxRejections")):
-        return True
-    return fold(_get(value, "type")) in ("prompt", "command")
-
-
-def _is_policy(lists: Any, path: str) -> bool:
-    """Other programs have allow and deny lists too, so the name or a pattern must be telling."""
-    if not isinstance(lists, dict) or not any(spelt_as(name, lists) for name in POLICY_FIELDS):
-        return False
-    file_name = PurePosixPath(path).name.lower()
-    if file_name.startswith("settings."):  # Claude Code's has the same shape.
-        return False
-    if any(word in file_name for word in ("permission", "access-policy", "tool-policy")):
-        return True
-    listed = (_get(lists, name) for name in POLICY_FIELDS)
-    texts = (text for each in listed if isinstance(each, list) for text in each)
-    return any(isinstance(text, str) and _names_a_tool(text) for text in texts)
-
-
-def _names_a_tool(text: str) -> bool:
-    pattern = ToolPattern.parse(text)
-    has_letters = any(character.isalpha() for character in pattern.tool)
-    return has_letters and bool(pattern.tools())
-
-
-def _is_another_products(top: dict[str, Any]) -> bool:
-    """Claude Code nests `hooks` inside each entry; Cursor and Copilot number their files."""
-    events = top.get("hooks")
-    lists = [v for v in events.values() if isinstance(v, list)] if isinstance(events, dict) else []
-    nested = any(isinstance(hook, dict) and "hooks" in hook for hooks in lists for hook in hooks)
-    return nested or ("version" in top and "name" not in top)
+def _candidates(root: Any) -> Iterator[tuple[KeyPath, Any]]:
+    if isinstance(root, dict) and isinstance(root.get("value"), list):
+        yield from ((("value", index), item) for index, item in enumerate(root["value"]))
+    elif isinstance(root, list):
+        yield from (((index,), item) for index, item in enumerate(root))
+    else:
+        yield (), root
 
 
 class _Reader:
-    def __init__(self, source: Source, top: dict[str, Any], place: KeyPath) -> None:
+    def __init__(self, source: Source, top: Fields, place: KeyPath) -> None:
         self.source, self.top, self.place = source, top, place
+        self.shape = Shape(top, source.path)
         self.respell = Respelling()
-        wrappers = (spelt_as(word, top) for word in ("properties", "spec"))
-        self.wrapper = next((key for key in wrappers if key and isinstance(top[key], dict)), None)
-        self.payload: dict[str, Any] = top[self.wrapper] if self.wrapper else top
-        labels = (spelt_as(word, top) for word in ("type", "kind"))
-        self.labels = [key for key in labels if key and fold(top[key]) in _KINDS]
+        self.moves = source.moves = self.respell.moves
+        self.moves[()] = place
+        self.payload_place = self.below(self.shape.wrapper)
 
-    def refuse(self, error: type[ReadError], reason: str) -> ReadError:
+    def below(self, key: str | None) -> KeyPath:
+        return (*self.place, key) if key else self.place
+
+    def refuse(self, reason: str, error: type[ReadError] = BrokenDocumentError) -> ReadError:
         start = self.source.root.trail(self.place)[-1].start
         return error(reason, position(self.source.text, start))
 
-    def kind(self) -> Kind | None:
-        def has(*keys: str) -> bool:
-            return any(spelt_as(key, self.payload) for key in keys)
-
-        if self.labels:
-            return _KINDS[fold(self.top[self.labels[0]])]
-        event = fold(_get(self.payload, "eventType"))
-        if has("eventType") and has("hook", "hookBody", "hookType"):
-            return "GlobalHook"
-        if has("prompt", "script", "command") and event in _FOLDED_EVENTS:
-            return "GlobalHook"
-        if event in _FOLDED_TOOL_EVENTS and self.wrapper:
-            return "GlobalHook"
-        self.refuse_invention()
-        if _is_policy(self.top.get(self.policy_key() or "", self.top), self.source.path):
-            return "ToolPolicy"
-        if _is_another_products(self.top) or _get(self.top, "kind"):
-            return None
-        if _is_event_map(_get(self.payload, "hooks")) or self.is_bare_events():
-            return "ExtendedAgent"
-        if fold(_get(_get(self.payload, "hook"), "type")) in ("prompt", "command"):
-            return "GlobalHook"
-        is_agent = has("instructions", "system_prompt") and (self.wrapper or has("hooks"))
-        return "ExtendedAgent" if is_agent and not _get(self.top, "type") else None
-
-    def policy_key(self) -> str | None:
-        return spelt_as("permissions", self.top)
-
-    def is_bare_events(self) -> bool:
-        events = [value for key, value in self.top.items() if _is_event(key, value)]
-        hooks = [hook for hooks in events if isinstance(hooks, list) for hook in hooks]
-        has_text = any(_get(hook, key) for hook in hooks for key in ("prompt", "script", "command"))
-        return has_text and all(isinstance(value, list | None) for value in self.top.values())
-
-    def refuse_invention(self) -> None:
-        is_ours = "azuresre" in str(_get(self.top, "api_version"))
-        kind = _get(self.top, "kind")
-        if kind and _get(self.payload, "hooks") and get_close_matches(fold(kind), _KINDS, 1, 0.85):
-            reason = f"There is no `kind: {kind}`. A custom agent has `kind: ExtendedAgent`."
-            raise self.refuse(BrokenDocumentError, reason)
-        if is_ours and "hook" in fold(kind):
-            invention = f"kind: {kind}"
-        elif _get(self.top, "trigger_point") and _get(self.top, "name"):
-            invention = "trigger_point"
-        else:
-            return
-        raise self.refuse(
-            InventedSchemaError,
-            f"This schema is invented: Azure SRE Agent has no `{invention}`, so the file cannot "
-            f"be deployed. An agent-level hook has this shape:\n\n{RIGHT_SHAPE}",
-        )
-
-    def dialect(self) -> str:
-        if self.wrapper and fold(self.wrapper) == "properties":
-            return "PUT body"
-        if not self.wrapper:
-            is_hooks_only = self.is_bare_events() or [*map(fold, self.top)] == ["hooks"]
-            return "fragment" if is_hooks_only else "flat"
-        if not self.labels:
-            return "recipe"
-        return "v1" if fold(self.top[self.labels[0]]) == "agentconfiguration" else "YAML v2"
-
     def document(self) -> Document | None:
-        if not (kind := self.kind()):
-            return None
-        if not KINDS[kind].has_envelope:
-            return self.policy()
-        envelope, payload = self.split()
-        written = (*self.place, self.wrapper) if self.wrapper else self.place
-        read = self.global_hook if kind == "GlobalHook" else self.agent
-        properties = read(payload, written)
+        match kind := self.shape.kind():
+            case "GlobalHook":
+                envelope, payload = self.envelope_and_payload()
+                return self.enveloped(kind, envelope, self.agent_level_hook(payload))
+            case "ExtendedAgent":
+                envelope, payload = self.envelope_and_payload()
+                return self.enveloped(kind, envelope, self.custom_agent(payload))
+            case "ToolPolicy":
+                return self.policy()
+            case None:
+                self.refuse_near_miss()
+                return None
+            case _:
+                assert_never(kind)
+
+    def refuse_near_miss(self) -> None:
+        if kind := self.shape.misspelt_kind():
+            raise self.refuse(
+                f"There is no `kind: {kind}`. A custom agent has `kind: ExtendedAgent`."
+            )
+        if invention := self.shape.invention():
+            raise self.refuse(
+                f"This schema is invented: Azure SRE Agent has no `{invention}`, so the file "
+                f"cannot be deployed. An agent-level hook has this shape:\n\n{RIGHT_SHAPE}",
+                InventedSchemaError,
+            )
+
+    def enveloped(self, kind: Kind, envelope: Fields, properties: Fields) -> Document:
         name = envelope.pop("name", None)
-        self.source.moves = self.respell.moves
         return Document(
             kind=kind,
             name=PurePosixPath(self.source.path).stem if name is None else str(name),
             properties=properties,
             envelope=envelope,
             source=self.source,
-            dialect=self.dialect(),
+            dialect=self.shape.dialect(),
             named=name is not None,
             conversions=self.respell.conversions,
         )
 
     def policy(self) -> Document:
-        key = self.policy_key()
-        lists, written = (self.top[key], (*self.place, key)) if key else (self.top, self.place)
-        self.respell.moves[()] = self.place
-        properties = self.respell.mapping(lists, POLICY_FIELDS, written, ("properties",))
-        self.source.moves = self.respell.moves
+        key = self.shape.policy_key
+        lists = self.top[key] if key else self.top
         return Document(
             kind="ToolPolicy",
             name=POLICY_NAME,
-            properties=properties,
+            properties=self.respell.mapping(lists, POLICY_FIELDS, self.below(key), _PROPERTIES),
             envelope={},
             source=self.source,
             dialect="PUT body" if key else "recipe",
             conversions=self.respell.conversions,
         )
 
-    def split(self) -> tuple[dict[str, Any], dict[str, Any]]:
+    def envelope_and_payload(self) -> tuple[Fields, Fields]:
         """What stands beside the name, and what goes under `properties`."""
-        framing = {self.wrapper, spelt_as("api_version", self.top), *self.labels}
+        shape = self.shape
+        framing = {shape.wrapper, spelt_as("api_version", self.top), *shape.label_keys}
         outer = {key: value for key, value in self.top.items() if key not in framing}
-        payload = dict(self.payload if self.wrapper else outer)
-        parts: list[tuple[dict[str, Any], KeyPath]] = []
-        if (key := spelt_as("metadata", outer)) and isinstance(outer[key], dict):
-            parts.append((outer.pop(key), (*self.place, key)))
-            self.respell.moves["name",] = (*self.place, key, "name")
-            if not self.wrapper:
-                del payload[key]
-        if not self.wrapper:
-            owned = {*map(fold, ENVELOPE_FIELDS), "contentfiles"}
-            outer = {key: payload.pop(key) for key in list(payload) if fold(key) in owned}
+        # The envelope's fields may be in three places. Where they repeat, the first counts.
+        parts: list[tuple[Fields, KeyPath]] = []
+        metadata_key = spelt_as("metadata", outer)
+        if metadata_key and isinstance(outer[metadata_key], dict):
+            parts.append((outer.pop(metadata_key), self.below(metadata_key)))
+            self.moves["name",] = (*self.below(metadata_key), "name")
+        if shape.wrapper:
+            payload = dict(shape.payload)
+        else:
+            payload = {key: outer[key] for key in outer if fold(key) not in _FOLDED_ENVELOPE_KEYS}
+            outer = {key: outer[key] for key in outer if key not in payload}
         parts.append((outer, self.place))
-        named = any(_get(part, "name") for part, _ in parts)
-        if self.wrapper and not named and "name" in payload:
-            parts.append(({"name": payload.pop("name")}, (*self.place, self.wrapper)))
-        self.respell.moves[()] = self.place
-        envelope: dict[str, Any] = {}
+        is_named = any(get(part, "name") for part, _ in parts)
+        if not is_named and "name" in payload:
+            parts.append(({"name": payload.pop("name")}, self.payload_place))
+        envelope: Fields = {}
         for part, written in reversed(parts):
             envelope |= self.respell.mapping(part, ENVELOPE_FIELDS, written, ())
-        for reserved in _MISPLACED:
-            if reserved in envelope:
-                raise self.refuse(BrokenDocumentError, _MISPLACED[reserved])
+        for key, reason in _MISPLACED.items():
+            if key in envelope:
+                raise self.refuse(reason)
         return envelope, payload
 
-    def agent(self, payload: dict[str, Any], written: KeyPath) -> dict[str, Any]:
-        path = ("properties", "hooks")
-        if self.is_bare_events():
+    def custom_agent(self, payload: Fields) -> Fields:
+        path = (*_PROPERTIES, "hooks")
+        if self.shape.is_bare_events():
             properties = {"hooks": payload}
-            self.respell.moves[path] = written
+            self.moves[path] = self.payload_place
         else:
-            properties = self.respell.mapping(payload, AGENT_FIELDS, written, path[:1])
+            place = self.payload_place
+            properties = self.respell.mapping(payload, AGENT_FIELDS, place, _PROPERTIES)
         if not isinstance(properties.get("hooks"), dict):
             return properties
-        moves = self.respell.moves
-        events = self.respell.mapping(properties["hooks"], _EVENT_FIELDS, moves[path], path)
-        count = sum(len(hooks) for hooks in events.values() if isinstance(hooks, list))
-        if count > limits.HOOKS_PER_DOCUMENT:
-            raise self.refuse(
-                BrokenDocumentError, f"The agent has over {limits.HOOKS_PER_DOCUMENT} hooks."
-            )
-        for event, hooks in events.items():
-            if isinstance(hooks, list):
-                events[event] = [
-                    self.hook(hook, (*moves[*path, event], index), (*path, event, index))
-                    for index, hook in enumerate(hooks)
-                ]
+        events = self.respell.mapping(properties["hooks"], _EVENT_FIELDS, self.moves[path], path)
+        lists = {event: hooks for event, hooks in events.items() if isinstance(hooks, list)}
+        if sum(map(len, lists.values())) > limits.HOOKS_PER_DOCUMENT:
+            raise self.refuse(f"The agent has over {limits.HOOKS_PER_DOCUMENT} hooks.")
+        for event, hooks in lists.items():
+            written = self.moves[*path, event]
+            events[event] = [
+                self.hook(hook, (*written, index), (*path, event, index))
+                for index, hook in enumerate(hooks)
+            ]
         return properties | {"hooks": events}
 
     def hook(self, hook: Any, written: KeyPath, path: KeyPath) -> Any:
@@ -296,24 +197,27 @@ class _Reader:
             return hook
         return self.respell.mapping(hook, HOOK_FIELDS, written, path)
 
-    def global_hook(self, payload: dict[str, Any], written: KeyPath) -> dict[str, Any]:
-        path = ("properties", "hook")
-        properties = self.respell.mapping(payload, GLOBAL_HOOK_FIELDS, written, path[:1])
-        inside = self.respell.moves.get(path, (*written, "hook"))
-        hook = self.hook(properties.get("hook", {}), inside, path)
+    def agent_level_hook(self, payload: Fields) -> Fields:
+        place, path = self.payload_place, (*_PROPERTIES, "hook")
+        properties = self.respell.mapping(payload, GLOBAL_HOOK_FIELDS, place, _PROPERTIES)
+        written = self.moves.get(path, (*place, "hook"))
+        hook = self.hook(properties.get("hook", {}), written, path)
         if not isinstance(hook, dict):
             return properties
-        # Microsoft's Bicep, and some users, put the hook's own fields beside it.
+        self.move_into_hook(properties, hook, path)
+        has_hook = bool(hook) or "hook" in properties
+        return properties | {"hook": hook} if has_hook else properties
+
+    def move_into_hook(self, properties: Fields, hook: Fields, path: KeyPath) -> None:
+        """Microsoft's Bicep, and some users, put the hook's own fields beside it."""
         for key in list(properties):
             name = "type" if fold(key) == "hooktype" else spelt_as(key, HOOK_FIELDS)
-            if name and name not in hook:
-                value, place = properties.pop(key), (*written, key)
-                if isinstance(value, dict) and list(value) == ["toolPattern"]:
-                    value, place = value["toolPattern"], (*place, "toolPattern")
-                self.respell.moves[*path, name] = place
-                self.respell.conversions.append(
-                    Conversion((*path, name), "place", key, f"hook.{name}")
-                )
-                if value is not None:
-                    hook[name] = self.respell.value(value, HOOK_FIELDS[name], (*path, name))
-        return properties | {"hook": hook} if hook or "hook" in properties else properties
+            if name is None or name in hook:
+                continue
+            value, written = properties.pop(key), (*self.payload_place, key)
+            if isinstance(value, dict) and list(value) == ["toolPattern"]:
+                value, written = value["toolPattern"], (*written, "toolPattern")
+            self.moves[*path, name] = written
+            self.respell.conversions.append(Conversion((*path, name), "place", key, f"hook.{name}"))
+            if value is not None:
+                hook[name] = self.respell.value(value, HOOK_FIELDS[name], (*path, name))

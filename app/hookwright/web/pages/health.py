@@ -1,3 +1,5 @@
+"""The health check, which needs no sign-in."""
+
 from fastapi import APIRouter
 
 from hookwright.web.access import Anyone

@@ -1,3 +1,5 @@
+"""Alembic runs this with the connection that `database.migrate` hands it."""
+
 from alembic import context
 
 context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
