@@ -10,11 +10,12 @@ from hookwright.agent_api.connection import RetryPolicy
 from hookwright.agent_api.errors import AgentError, AgentForbiddenError
 from hookwright.agent_api.messages import identity
 from hookwright.agent_api.watching import Polling, watch
-from hookwright.emulator import demo_threads
+from hookwright.emulator import demo_threads, turns
 from hookwright.emulator.server import running
 from hookwright.emulator.state import Emulator, agent_url
 from hookwright.replay.history import fetch
 from hookwright.replay.items import items_in
+from hookwright.simulation.steps import ToolCall
 from tests.support import wait_until
 
 SPEAKER = threads.Speaker("7", "deployer")
@@ -133,3 +134,15 @@ def test_demo_threads_page_newest_first_and_outlive_a_restart(served, sandbox, t
         assert [each["id"] for each in threads.latest(live, 7)] == [*first.threads][::-1][:7]
         items = items_in(fetch(live, 50))
     assert sum(item.answer is not None for item in items) == len(first.threads)
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("deny", "Denied"), ("ask", "Pending"), ("allow", "Completed")]
+)
+def test_a_thread_follows_the_stored_policy(live, emulated, sandbox, name, status):
+    live.put("ToolPolicy", "", {"properties": {name: ["bash(az * delete *)"]}})
+    thread = turns.new_thread(emulated, "Clean up.")
+    turns.hear(emulated, thread, "Clean up.")
+    call = ToolCall("RunAzCliWriteCommands", {"command": "az group delete --name rg"}, "")
+    turns.answer(emulated, thread, sandbox, ["Done."], [call])
+    assert turn(live, thread["id"])[0][1] == status

@@ -17,11 +17,12 @@ from hookwright.simulation.lineup import MAIN_AGENT, Lineup, line_up
 from hookwright.simulation.loop import Conversation
 from hookwright.simulation.runner import Runner
 from hookwright.simulation.stand_in import StandIn
+from hookwright.simulation.verdicts import BLOCKING
 from hookwright.spec.hook_set import read_hook_set
 from hookwright.spec.values import escape
 
 MOST_THREADS = 2000
-_DECISIONS = dict.fromkeys(steps.BLOCKING, "Blocked") | {"ask": "Ask", "undecided": "Undecided"}
+_DECISIONS = dict.fromkeys(BLOCKING, "Blocked") | {"ask": "Ask", "undecided": "Undecided"}
 _NEVER_RAN = {"denied": "Denied", "asked": "Pending", "undecided": "Undecided"}
 
 
@@ -88,7 +89,7 @@ def _lineup(agent: EmulatedAgent, custom_agent: str | None) -> Lineup:
 
 
 def _records(turn: Iterable[steps.Step]) -> Iterator[Body]:
-    call = None
+    call = None  # the one whose outcome is not recorded yet
     for step in turn:
         match step:
             case steps.UserMessage() if step.origin != "prompt":
@@ -105,13 +106,18 @@ def _records(turn: Iterable[steps.Step]) -> Iterator[Body]:
             case steps.ToolEnd():
                 if call:
                     yield _tool_record(call, _NEVER_RAN[step.outcome], None)
-                if caution := wording.unconfirmed_tool(step.call.name):
-                    other = f"{step.call.compare_with} would have got: {step.compared_outcome}."
-                    yield _message("System", f"{caution} {other}")
+                yield from (_message("System", text) for text in _remarks_on(step))
             case steps.Note():
                 yield _message("System", step.text)
             case steps.TurnEnd() if step.outcome != "passed":
                 yield _message("System", f"{wording.TURN_OUTCOMES[step.outcome]}.")
+
+
+def _remarks_on(end: steps.ToolEnd) -> Iterator[str]:
+    if end.decision and end.decision.pattern:
+        yield end.decision.text  # How the service records the policy's decisions is unknown.
+    if caution := wording.unconfirmed_tool(end.call.name):
+        yield f"{caution} {end.call.compare_with} would have got: {end.compared_outcome}."
 
 
 def _hook_record(run: steps.HookRun) -> Body:
