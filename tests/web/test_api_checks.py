@@ -1,7 +1,9 @@
+import json
+
 import httpx
 import pytest
 
-from tests.hook_files import NEEDS_DONE, NO_SUDO, bash, hook_set, terminal
+from tests.hook_files import NEEDS_DONE, NO_SUDO, bash, hook_set, terminal, write
 from tests.support import wait_until
 
 CASE = {"answer": "4", "expect": {"answer": "rejected"}}
@@ -43,3 +45,24 @@ def test_hanging_up_frees_the_run_slot(start_server, path):
     with pytest.raises(httpx.ReadTimeout):
         client.post(path, json={"files": slow}, timeout=1)
     wait_until(lambda: client.post("/api/simulate", json={"files": FILES}).is_success)
+
+
+def test_the_gate_and_coverage_answer_as_their_commands_do(client, hookwright, tmp_path):
+    policy = {"tool-permissions.json": '{"allow": [], "ask": [], "deny": ["bash(rm *)"]}\r\n'}
+    files = hook_set([CASE], Stop=[NEEDS_DONE]) | policy
+    write(tmp_path / "set", files)
+    printed = json.loads(hookwright("check", "set", "--format", "json").stdout)
+    answered = client.post("/api/check", json={"files": files}).json()
+    assert (answered.keys(), answered["summary"]) == (printed.keys(), printed["summary"])
+    printed = json.loads(hookwright("coverage", "set", "--name", "x", "--format", "json").stdout)
+    assert (
+        client.post("/api/coverage", json={"files": files, "names": {"name": "x"}}).json()
+        == printed
+    )
+
+
+def test_a_simulated_call_meets_the_policy_in_the_chosen_mode(client):
+    files = FILES | {"tool-permissions.json": '{"allow": [], "ask": ["bash(ls*)"], "deny": []}'}
+    for mode, outcome in (("review", "asked"), ("autonomous", "delivered")):
+        sent = {"files": files, "replies": ["DONE"], "tool": terminal("ls"), "mode": mode}
+        assert client.post("/api/simulate", json=sent).json()["tool"] == outcome
