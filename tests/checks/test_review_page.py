@@ -7,8 +7,13 @@ from tests.rollouts.test_reviews import Team
 # As version 0.1 stored them.
 RELEASED_CHECKS = {
     "kind": "summary",
-    **{"passed": 2, "failed": 1, "undecided": 1, "runs": 3, "flips": 0},
-    **{"never_fired": [], "never_rejected": []},
+    "passed": 2,
+    "failed": 1,
+    "undecided": 1,
+    "runs": 3,
+    "flips": 0,
+    "never_fired": [],
+    "never_rejected": [],
     "cases": [
         {
             "name": "a rude answer",

@@ -8,12 +8,10 @@ import threading
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any, Concatenate, ParamSpec, TypedDict, TypeVar, Unpack
+from typing import Any, Concatenate, ParamSpec, TypedDict, TypeVar
 
 from hookwright.errors import HookwrightError
 from hookwright.llm import Model
-from hookwright.replay.events import replay_events
-from hookwright.replay.history import History
 from hookwright.sandbox import Cancelled
 from hookwright.simulation.workers import Workers
 
@@ -84,16 +82,6 @@ def run_job(
         process.stdout.close()
         with suppress(OSError):
             process.stdin.close()
-
-
-def run_replay(
-    files: Mapping[str, str],
-    history: History,
-    agent: str | None,
-    activate: list[str],
-    **options: Unpack[JobOptions],
-) -> Events:
-    return run_job(replay_events, options, files, history, agent, activate)
 
 
 def _start_child() -> subprocess.Popen[bytes]:
