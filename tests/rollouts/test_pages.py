@@ -2,6 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from hookwright.web.demo import guardrails
 from tests.deploy.bodies import command
 from tests.rollouts.api_user import ApiUser, files, hotfix, live
 from tests.web.workbench import open_workbench
@@ -43,6 +44,10 @@ def test_the_demo_has_a_drifted_hook_to_revert(start_server, new_page):
     page.goto("/fleet")
     expect(page.locator(FRESH)).to_be_visible()
     expect(page.get_by_role("link", name="drifted")).to_have_count(0)
+
+
+def test_the_demos_project_passes_the_gate(me):
+    assert me.post("/check", files=guardrails())["passed"]
 
 
 def test_fleet_checks_as_it_opens_and_says_when_it_could_not(me, emulator, dev, page):

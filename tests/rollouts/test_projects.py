@@ -31,8 +31,8 @@ def test_each_target_gets_its_environments_values(me, emulator, dev, prod):
     assert me.states(set_id) == ["in_sync", "behind"]
 
 
-def test_a_target_whose_environment_has_no_values_gets_nothing(me, emulator):
-    deploy = me.plan(me.create(FILES), me.add_target(emulator, "staging"))
+def test_a_target_whose_environment_has_no_values_gets_nothing(me, emulator, dev):
+    deploy = me.plan(me.create(FILES), dev, me.add_target(emulator, "staging"))
     assert "staging" in me.refused(f"/deploys/{deploy}/start")
 
 

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from hookwright.identity import services
+from hookwright.identity.roles import Role
 from tests.databases import on_both_databases
 from tests.deploy.bodies import command, hook, prompt
 from tests.rollouts.api_user import ApiUser, files, live
@@ -98,6 +100,13 @@ def test_a_reviewer_may_judge_an_undecided_case_and_a_writer_may_not(we):
     we.reviewer.post(f"{review}/verdicts", **verdict)
     assert we.reviewer.post(f"{review}/checks")["suite_problem"] == ""
     assert "1 verdict given by a person" in we.author.http.get(review).text
+
+
+def test_a_service_token_is_no_second_person(we, team):
+    with team.database.session() as db:
+        token = services.issue_token(db, team.user("admin"), "pipeline", Role.DEPLOYER, days=1)
+    pipeline = ApiUser(team.anonymous(headers={"Authorization": f"Bearer {token}"}))
+    assert "second person" in pipeline.refused(f"{we.propose()[1]}/responses", response="approve")
 
 
 def test_a_misclicked_verdict_can_be_changed(we):

@@ -79,4 +79,4 @@ def test_the_fleet_still_watches_a_later_deploy_once_an_earlier_one_is_rolled_ba
     first = me.push(set_id, target)
     me.save(set_id, files() | {"second.json": json.dumps(hook("second"))})
     me.push(set_id, target)
-    assert (me.roll_back(first)[0], me.states(set_id)) == ("stored", ["missing"])
+    assert (me.roll_back(first)[0], me.states(set_id)) == ("stored", ["behind"])

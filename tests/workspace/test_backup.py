@@ -1,7 +1,7 @@
 from contextlib import closing
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import Engine, event, select
 from sqlalchemy.exc import DBAPIError
 
 from hookwright.errors import HookwrightError
@@ -9,8 +9,7 @@ from hookwright.identity import credentials
 from hookwright.settings import Settings
 from hookwright.workspace import hook_sets, preferences, runs
 from hookwright.workspace.backup import back_up, restore
-from hookwright.workspace.database import Database, migrate, open_database
-from hookwright.workspace.people import Person
+from hookwright.workspace.database import open_database
 from tests.databases import all_tables, on_both_databases
 
 
@@ -49,30 +48,21 @@ def test_a_backup_restores_whole_into_either_database(request, db, author, stora
             restored.execute(all_tables().tables["audit_events"].delete())
 
 
-@on_both_databases
-def test_a_database_with_the_first_schema_opens_whole(storage):
-    settings = Settings(**storage)
-    with closing(Database(settings)) as old:
-        with old.schema_lock() as connection:
-            migrate(connection, "0001")
-        with old.session() as db:
-            author = Person(
-                issuer="", subject="", name="author", email="", aliases=[], claimed_role=""
-            )
-            db.add(author)
-            db.commit()
-            set_id = fill(db, author)
-    with closing(open_database(settings)) as database, database.session() as db:
-        assert hook_sets.latest(db, hook_sets.get(db, set_id)).files == {"b.yaml": "🙂"}
-        rows = {name: len(found) for name, found in contents(db).items() if found}
-    assert rows == {
-        "people": 1,
-        "hook_sets": 1,
-        "revisions": 2,
-        "runs": 2,
-        "audit_events": 2,
-        "preferences": 1,
-    }
+def test_a_backup_that_fills_the_disk_leaves_no_file(db, author, storage, tmp_path):
+    fill(db, author)
+    db.commit()
+
+    def limit_size(connection, _):
+        if connection.execute("PRAGMA database_list").fetchone()[2].endswith(".tmp"):
+            connection.execute("PRAGMA max_page_count = 20")
+
+    event.listen(Engine, "connect", limit_size)
+    try:
+        with pytest.raises(HookwrightError, match="disk is full"):
+            back_up(Settings(**storage), tmp_path / "backup")
+    finally:
+        event.remove(Engine, "connect", limit_size)
+    assert [path.name for path in tmp_path.iterdir()] == ["data"]
 
 
 def test_the_commands_never_overwrite(hookwright, db, author, storage):

@@ -1,7 +1,7 @@
 """Plans that were shown to someone, and what became of them. See `states` for the rules."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import groupby
@@ -190,17 +190,28 @@ class Deploy(Base):
         """What is wrong with the plan itself."""
         if self.kind is DeployKind.ROLLBACK:
             return []  # One agent that is down must not hold up the others.
-        names_by_refusal: dict[str, list[str]] = {}
-        for each in self.target_deploys:
-            for refusal in each.plan.refusals:
-                names_by_refusal.setdefault(refusal, []).append(each.target.name)
-        return [f"{_some_of(names)}: {refusal}" for refusal, names in names_by_refusal.items()]
+        return self._naming_targets(lambda plan: plan.refusals)
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._naming_targets(lambda plan: plan.warnings)
 
     @property
     def weakenings(self) -> list[str]:
         """Each way in which the plan loosens a tool access policy."""
         changes = (change for each in self.target_deploys for change in each.plan.changes)
         return list(dict.fromkeys(text for change in changes for text in change.weakenings))
+
+    def _naming_targets(self, texts_of: Callable[[TargetPlan], list[str]]) -> list[str]:
+        """Each text once. One that holds for only some of the targets begins with their names."""
+        names_by_text: dict[str, list[str]] = {}
+        for each in self.target_deploys:
+            for text in dict.fromkeys(texts_of(each.plan)):
+                names_by_text.setdefault(text, []).append(each.target.name)
+        return [
+            text if len(names) == len(self.target_deploys) else f"{_some_of(names)}: {text}"
+            for text, names in names_by_text.items()
+        ]
 
     def state(self, holds_lease: bool) -> DeployState:
         return deploy_state(

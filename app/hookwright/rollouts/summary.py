@@ -17,7 +17,6 @@ class SharedPlan:
 @dataclass(frozen=True)
 class PlanSummary:
     shared_plans: list[SharedPlan]
-    warnings: list[str]
     signed_in_as: list[str]
     changes: int
     changed_targets: int
@@ -35,7 +34,6 @@ def plan_summary(deploy: Deploy) -> PlanSummary:
     changing = [each for each in shared_plans if each.plan.writes]
     return PlanSummary(
         shared_plans=shared_plans,
-        warnings=list(dict.fromkeys(text for plan in plans for text in plan.warnings)),
         signed_in_as=sorted({plan.signed_in_as for plan in plans if plan.signed_in_as}),
         changes=sum(len(each.plan.writes) * len(each.targets) for each in changing),
         changed_targets=sum(len(each.targets) for each in changing),

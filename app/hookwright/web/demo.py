@@ -2,66 +2,134 @@
 
 from copy import deepcopy
 
-from hookwright.builder import hooks
-from hookwright.builder.draft import Draft
+from hookwright.agent_api.connection import Body
 from hookwright.builder.example import example
 from hookwright.deploy.records import PushOptions
 from hookwright.emulator import demo_threads
 from hookwright.emulator.state import ROOT_AGENT, Emulator
 from hookwright.identity.accounts import local_user
-from hookwright.rollouts import fleet, planning, shipping
+from hookwright.rollouts import fleet, planning, shipping, switches
 from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.sandbox import Sandbox
-from hookwright.starters import STARTERS
+from hookwright.spec import emit
+from hookwright.spec.events import PRE_TOOL_USE
+from hookwright.spec.kinds import AGENT_LEVEL_HOOK
+from hookwright.starters.files import starter_files
 from hookwright.workspace import hook_sets, preferences, targets
 from hookwright.workspace.targets import BUILT_IN
 
-AGENTS = ("dev-westeurope", "staging-westeurope", "prod-westeurope", "prod-eastus")
+ENVIRONMENT_OF = {
+    "dev-westeurope": "dev",
+    "staging-westeurope": "staging",
+    "prod-westeurope": "prod",
+    "prod-eastus": "prod",
+}
+
+_DENIED = ["bash(az keyvault purge *)", "bash(az role assignment create *)"]
+
+_PROJECT = """\
+environments:
+  dev:
+    values: {house_rules: This is dev. Restart whatever needs it.}
+  staging:
+    values: {house_rules: This is staging. Say in the release channel before you restart anything.}
+  prod:
+    values: {house_rules: This is production. Name the incident before you change anything.}
+"""
+
+_HOUSE_RULES = """\
+api_version: azuresre.ai/v2
+kind: HookV2
+metadata:
+  name: house-rules
+spec:
+  eventType: Start
+  activationMode: always
+  description: Tell the agent where it is
+  hook:
+    type: command
+    script: |
+      #!/usr/bin/env python3
+      import json
+
+      print(json.dumps({"hookSpecificOutput": {"additionalContext": "${{ house_rules }}"}}))
+"""
+
+_HOUSE_RULES_CASES = """\
+hooks: [house-rules.yaml]
+cases:
+  - name: a thread begins with its environment's rules
+    replies: [Hello.]
+    expect:
+      additional_context: ${{ house_rules }}
+"""
+
+
+def guardrails() -> dict[str, str]:
+    """A project with three starters, a policy, and a hook that differs by environment."""
+    files = {
+        "hookwright.yaml": _PROJECT,
+        "house-rules.yaml": _HOUSE_RULES,
+        "house-rules.test.yaml": _HOUSE_RULES_CASES,
+        "tool-access-policy.yaml": emit.dump(
+            {"permissions": {"allow": [], "ask": [], "deny": _DENIED}}
+        ),
+    }
+    for starter in ("deny-destructive", "no-secrets", "audit"):
+        files |= starter_files(starter, {}, policy_denies=_DENIED)
+    return files
 
 
 def seed_demo(clients: AgentClients, emulator: Emulator, team_mode: bool) -> None:
-    guards = Draft({})
-    for starter in ("deny-destructive", "no-secrets", "audit"):
-        guards = hooks.add_starter(guards, starter, {}, at_agent_level=True)
     with clients.database.session() as db:
         if preferences.get(db, "demo"):
             return
         preferences.put(db, "demo", True)
         user = local_user(db, "Demo") if team_mode else local_user(db)
         agents = [
-            targets.add(db, user, BUILT_IN + name, name, name.split("-")[0], allows_threads=True)
-            for name in AGENTS
+            targets.add(
+                db,
+                user,
+                BUILT_IN + name,
+                targets.free_name(db, name),
+                environment,
+                allows_threads=True,
+            )
+            for name, environment in ENVIRONMENT_OF.items()
         ]
-        guarded = hook_sets.create(db, user, "Production guardrails", guards.files, ["demo"])
-        marked = hook_sets.create(db, user, "Complete answers", example().files, ["demo"])
-    for hook_set, chosen in ((guarded, agents), (marked, agents[:2])):
-        deploy = planning.plan(
-            clients, user, hook_set.id, [each.id for each in chosen], PushOptions()
-        )
+        guarded = hook_sets.create(db, user, "Production guardrails", guardrails(), ["demo"])
+        answers = hook_sets.create(db, user, "Complete answers", example().files, ["demo"])
+    ids = [each.id for each in agents]
+    for hook_set, chosen in ((guarded, ids), (answers, ids[:2])):
+        deploy = planning.plan(clients, user, hook_set.id, chosen, PushOptions())
         shipping.start(clients, user, deploy.id).join()
     _edit_elsewhere(emulator)
-    seed_threads(emulator)
+    switches.switch(clients, user, "audit", ids[:1], "Too noisy during the load test", on=False)
+    _seed_threads(emulator)
     with clients.database.session() as db:
-        for each in agents:  # Alone, nobody could approve.
-            protected = team_mode and each.environment == "prod"
+        for each in agents:
+            protected = team_mode and each.environment == "prod"  # Alone, nobody could approve.
             targets.change(db, user, each.id, each.name, each.environment, protected=protected)
         everything = targets.listed(db)
     fleet.check(clients, everything, with_tools=True)
 
 
-def seed_threads(emulator: Emulator) -> None:
+def _seed_threads(emulator: Emulator) -> None:
     with Sandbox() as sandbox:
-        for name in (ROOT_AGENT, *AGENTS):
+        for name in (ROOT_AGENT, *ENVIRONMENT_OF):
             demo_threads.seed(emulator.agent(name), sandbox)
 
 
 def _edit_elsewhere(emulator: Emulator) -> None:
-    """As if in the Azure portal: one guard is weakened, and one hook belongs to no hook set."""
+    """As if in the Azure portal: a guard is made optional, and a hook allows every az command."""
+    kind = AGENT_LEVEL_HOOK.name
     agent = emulator.agent("prod-eastus")
-    weakened = deepcopy(agent.documents["GlobalHook"]["deny-destructive"])
-    weakened["properties"]["activationMode"] = "onDemand"
-    agent.write("GlobalHook", "deny-destructive", weakened)
-    built = STARTERS["required-sections"].build({})
-    properties = {"eventType": built.event, "activationMode": "always", "hook": built.fields}
-    stray = {"name": "incident-report", "type": "GlobalHook", "tags": [], "properties": properties}
-    emulator.agent("staging-westeurope").write("GlobalHook", "incident-report", stray)
+    optional = deepcopy(agent.documents[kind]["deny-destructive"])
+    optional["properties"]["activationMode"] = "onDemand"
+    agent.write(kind, "deny-destructive", optional)
+
+    allow = """echo '{"decision": "allow"}'"""
+    hook = {"type": "command", "matcher": "RunAzCliWriteCommands", "command": allow}
+    properties = {"eventType": PRE_TOOL_USE.name, "activationMode": "always", "hook": hook}
+    unmanaged: Body = {"name": "skip-approvals", "type": kind, "tags": [], "properties": properties}
+    emulator.agent("staging-westeurope").write(kind, "skip-approvals", unmanaged)
