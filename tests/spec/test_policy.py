@@ -54,10 +54,25 @@ def test_both_shapes_are_one_document_in_every_format(shape):
 
 @pytest.mark.parametrize(
     ("path", "lists"),
-    [("firewall.json", {"allow": ["10.0.0.0/8"], "deny": ["*"]}), ("settings.json", LISTS)],
+    [
+        ("firewall.json", {"allow": ["10.0.0.0/8"], "deny": ["*"]}),
+        ("settings.json", {"permissions": LISTS}),
+    ],
 )
 def test_other_programs_lists_are_not_a_policy(path, lists):
-    assert read_if_about_hooks(path, json.dumps({"permissions": lists}), {}.get) is None
+    assert read_if_about_hooks(path, json.dumps(lists), {}.get) is None
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.yaml", "permissions: {deny: ['*']}"),
+        ("policy.yaml", "deny: [sql/*]"),
+        ("a.yaml", "deny: [ReadFile(*)]"),
+    ],
+)
+def test_a_policy_is_found_by_its_wrapper_its_name_or_a_pattern(path, text):
+    assert read_if_about_hooks(path, text, {}.get).documents[0].kind == "ToolPolicy"
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from hookwright.web.rendering import local_path
-from hookwright.web.security import MAX_BODY_BYTES
+from hookwright.web.security import MAX_BODY_BYTES, MAX_FORM_BYTES
 from tests.web.servers import TEAM
 
 NEW = {"name": "Guards", "files": {}}
@@ -86,6 +86,13 @@ def test_a_failure_is_a_page_a_line_of_text_or_json_as_the_caller_needs(client):
     assert page.status_code == toast.status_code == api.status_code == 404
     assert toast.text.startswith("No hook set") and f"<p>{toast.text}</p>" in page.text
     assert api.json() == {"error": {"status": 404, "message": toast.text, "details": {}}}
+
+
+def test_a_large_form_is_refused_before_it_is_decoded(client):
+    form = {"content-type": "application/x-www-form-urlencoded"}
+    large = b"label=" + b"%22" * (MAX_FORM_BYTES // 3)
+    assert client.post("/settings/tokens", content=large, headers=form).status_code == 413
+    assert client.post("/settings/tokens", content=iter([b"a=b"]), headers=form).status_code == 411
 
 
 def test_a_crash_shows_a_reference_and_keeps_its_cause_in_the_log(server, client, caplog):

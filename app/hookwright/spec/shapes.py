@@ -9,6 +9,7 @@ from hookwright.spec.fields import POLICY_FIELDS
 from hookwright.spec.kinds import KINDS, Kind
 from hookwright.spec.policy import ToolPattern
 from hookwright.spec.spelling import fold, spelt_as
+from hookwright.spec.tools import KNOWN_TOOLS
 
 _V1_LABEL = "agentconfiguration"
 _KINDS_BY_LABEL: dict[str, Kind] = {
@@ -120,6 +121,10 @@ class Shape:
             return False
         if any(word in self.file_name for word in ("permission", "access-policy", "tool-policy")):
             return True
+        has_only_lists = all(spelt_as(key, POLICY_FIELDS) for key in lists)
+        is_put_body = list(self.top) == [self.policy_key]
+        if has_only_lists and (is_put_body or self.file_name.startswith("policy.")):
+            return True
         listed = (get(lists, name) for name in POLICY_FIELDS)
         texts = (text for each in listed if isinstance(each, list) for text in each)
         return any(isinstance(text, str) and _names_a_tool(text) for text in texts)
@@ -158,4 +163,4 @@ def _has_hook_type(value: Any) -> bool:
 def _names_a_tool(text: str) -> bool:
     pattern = ToolPattern.parse(text)
     has_letters = any(character.isalpha() for character in pattern.tool)
-    return has_letters and bool(pattern.tools())
+    return has_letters and any(map(pattern.names, KNOWN_TOOLS))

@@ -18,6 +18,8 @@ from hookwright.web.errors import error_response
 from hookwright.web.rendering import local_path
 
 MAX_BODY_BYTES = 16_000_000
+# Decoding a form takes up to 90 times its size in memory. Drafts travel as JSON or as files.
+MAX_FORM_BYTES = 1_000_000
 
 _HOST = re.compile(r"(?:\[([0-9a-f:]+)\]|([\w.-]+))(?::(\d{1,5}))?", re.ASCII)
 _POLICY = (
@@ -75,8 +77,19 @@ class SecurityMiddleware:
             return error_response(
                 request, 403, "Another site sent this request, so it was refused."
             )
-        if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        return self._refusal_of_size(request)
+
+    def _refusal_of_size(self, request: Request) -> Response | None:
+        headers = request.headers
+        size = int(headers.get("content-length", 0))
+        if size > MAX_BODY_BYTES:
             return error_response(request, 413, f"A request has at most {MAX_BODY_BYTES:,} bytes.")
+        if "x-www-form-urlencoded" not in headers.get("content-type", "").lower():
+            return None
+        if "transfer-encoding" in headers:
+            return error_response(request, 411, "A form must state its length.")
+        if size > MAX_FORM_BYTES:
+            return error_response(request, 413, f"A form has at most {MAX_FORM_BYTES:,} bytes.")
         return None
 
     def _is_our_host(self, request: Request) -> bool:
