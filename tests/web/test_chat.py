@@ -85,7 +85,7 @@ def test_the_conversation_outlives_a_reload_and_an_edit_marks_it(page, client):
     finished(ask(page, "What is 2+2?"))
     page.reload()
     first = finished(page.locator("#turns .turn").first)
-    expect(page.locator("[name=mode]")).to_have_value("autonomous")
+    expect(page.locator("#composer [name=mode]")).to_have_value("autonomous")
     second = finished(ask(page, "What is 3+3?"))
     assert '"current_turn": 3' in second.locator("[aria-label=stdin]").first.text_content()
     expect(first.locator(".if-outdated")).to_be_hidden()

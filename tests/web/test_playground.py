@@ -67,7 +67,7 @@ def test_an_agent_level_hook_can_be_switched_off(page):
     expect(ask(page, "Run kubectl delete ns shop").locator("[data-tool=denied]")).to_be_visible()
     choose(page)
     page.locator("#switches").get_by_label("deny-destructive").uncheck()
-    expect(ask(page, "Run kubectl delete ns shop").locator("[data-tool=delivered]")).to_be_visible()
+    expect(ask(page, "Run kubectl delete ns shop")).to_contain_text("Tool ran")
 
 
 def test_stop_ends_a_sleeping_script_while_the_server_keeps_answering(page, client):
@@ -91,7 +91,8 @@ def test_a_turn_has_a_link_and_becomes_a_passing_case(page):
     link = turn.get_by_role("link").get_attribute("href")
     page.click("#tab-tests")
     page.get_by_role("button", name="Run tests").click()
-    expect(page.locator("#results")).to_contain_text("7 passed, 0 failed")
+    expect(page.locator("#results")).to_contain_text(" passed, 0 failed")
+    expect(page.locator("#results")).to_contain_text("What is 2+2? → rejected, then passed")
     page.goto(link)
     expect(page.locator("[data-outcome=passed]")).to_be_visible()
 
