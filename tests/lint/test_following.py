@@ -21,6 +21,7 @@ PYTHON_BLOCK = 'print(json.dumps({"ok": False, "reason": "It failed."}))'
         "select name in a b; do break; done",
         "for name do :; done",
         "x=$(cat <<END\na) b\nEND\n)",
+        "cat <<END >&2; :\nit's $HOME\nEND",
         "[[ $HOME =~ ^(a|b)$ ]] && :",
         "echo a | tr a b | tr b c >&2\n: >/dev/null",
         "if [ a = b -o \\( a = c \\) ]; then :; fi",

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from tests.lint.cases import bash, findings, python, rules
+from hookwright.lint import fix_all
+from hookwright.starters.files import starter_files
+from tests.lint.cases import bash, findings, hook_set, python, rules
 
 ASK = """echo '{"ok": true, "hookSpecificOutput": {"permissionDecision": "ask"}}'"""
 DENY = "echo 'Not here.' >&2; exit 2"
@@ -40,6 +42,9 @@ def test_a_sound_pattern_is_left_alone(pattern):
         ("RunAzCliWriteCommand", "policy-matches-nothing"),
         ("kubectl(delete *)", "policy-matches-nothing"),
         ("bash(rm *", "policy-matches-nothing"),
+        ("read_skill_file.", "policy-matches-nothing"),
+        ("bash(az\u00a0* delete *)", "policy-matches-nothing"),
+        ("\uff32eadFile", "policy-matches-nothing"),
     ],
 )
 def test_a_pattern_that_cannot_match_is_found_at_its_line(pattern, rule):
@@ -94,6 +99,15 @@ def test_a_pattern_is_offered_only_where_it_would_do_the_same(condition, pattern
     script = f"if {condition}:\n    print('Not here.', file=sys.stderr)\n    sys.exit(2)"
     found = findings({"hook.yaml": python(script, "PreToolUse")} | policy(deny=["Task"]))
     assert [pattern in each.message for each in found] == ([True] if pattern else [])
+
+
+def test_a_preset_that_asks_is_fixed_by_repeating_the_policys_denies():
+    denying = policy(deny=["bash(az * restart *)"])
+    files = starter_files("ask-production", {}) | denying
+    assert rules(files) == ["policy-overridden"]
+    fixed = fix_all(hook_set(files), unsafe=True)
+    assert rules(files | fixed) == []
+    assert "bash(az * restart *)" in hook_set(files | fixed).hooks[0].own_text
 
 
 @pytest.mark.parametrize("event", ["Start", "PreToolUse", "PostToolUse", "Stop"])

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import yaml
 
 from tests.replay.service import agent, az, user
 
@@ -73,3 +74,46 @@ def test_an_item_is_previewed_masked_and_then_kept_as_a_case(replay, hookwright,
     assert "2 passed, 0 failed" in hookwright("test", suite).stdout
     assert "fails now" in replay(*keep[-2:], "--expect", "accepted").stderr
     assert replay("--keep", "nothing").returncode == 2
+
+
+def test_keeping_an_item_again_replaces_its_case(replay, tmp_path):
+    first, second, *_ = (
+        each["id"] for each in json.loads(replay("--format", "json").stdout)["items"]
+    )
+    suite = tmp_path / "replayed.test.yaml"
+    replay("--keep", first, "--keep", second, "--yes")
+    suite.write_text(f"# Ours.\n{suite.read_text()}")
+    assert "takes the place" in replay("--keep", first, "--expect", "denied", "--yes").stderr
+    expected = [case["expect"] for case in yaml.safe_load(suite.read_text())["cases"]]
+    assert expected == [{"tool": "denied"}, {"answer": "accepted"}]
+    assert suite.read_text().startswith("# Ours.\n")
+
+
+def test_a_call_that_ran_is_never_said_not_to_have(replay, tmp_path):
+    (tmp_path / "guard.yaml").write_text(HOOKS.replace("PostToolUse", "PreToolUse"))
+    text = replay().stdout
+    assert "live  The tool ran.\n    draft  The draft would have denied" in text
+    assert "never ran" not in text
+    assert replay("--blocked").stdout.endswith("These threads record no block by a live hook.\n")
+
+
+def test_a_project_needs_only_its_folder_and_each_agent_meets_its_own_values(
+    service, live, hookwright, tmp_path
+):
+    service.add(user("?"), agent("The shop is ${{ up }}."))
+    other_name = live.url.replace("127.0.0.1", "localhost")
+    environments = {
+        "dev": {"targets": [live.url], "values": {"word": "absent"}},
+        "prod": {"targets": [other_name], "values": {"word": "shop"}},
+    }
+    command = """if jq .final_output | grep -q "${{ word }}"; then echo No. >&2; exit 2; fi"""
+    hooks = {"hooks": {"Stop": [{"type": "command", "command": command}]}}
+    (tmp_path / "hookwright.yaml").write_text(json.dumps({"environments": environments}))
+    (tmp_path / "guard.yaml").write_text(json.dumps(hooks))
+
+    items = json.loads(hookwright("replay", ".", "--format", "json").stdout)["items"]
+    found = [(each["target"], each["status"]) for each in items]
+    assert found == [(live.url, "passed"), (other_name, "rejected")]
+    kept = hookwright("replay", ".", "--env", "prod", "--keep", items[1]["id"], "--yes")
+    assert "This case passes now." in kept.stderr
+    assert "1 passed, 0 failed" in hookwright("test", ".").stdout

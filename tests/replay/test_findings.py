@@ -20,16 +20,16 @@ def files(event, **fields):
     }
 
 
-def history(*messages, tools=()):
-    thread = {"id": "t", "title": "A thread", "messages": [*messages], "error": ""}
+def history(*messages, tools=(), mode=""):
+    thread = {"id": "t", "title": "A thread", "mode": mode, "messages": [*messages], "error": ""}
     return {"threads": [thread], "tools": [*tools]}
 
 
 @pytest.fixture
 def replay(sandbox):
-    def run(hooks, *messages, tools=()):
-        bench = Workers(sandbox, workers=1)
-        _, *found, summary = replay_events(bench, hooks, history(*messages, tools=tools), None, [])
+    def run(hooks, *messages, tools=(), thread_mode="", **choices):
+        said = history(*messages, tools=tools, mode=thread_mode)
+        _, *found, summary = replay_events(Workers(sandbox, workers=1), hooks, said, choices)
         return found, summary
 
     return run
@@ -61,7 +61,7 @@ def test_only_final_answers_meet_stop_hooks(replay):
 
 def test_an_answer_that_a_live_hook_blocked_says_so(replay):
     (found,), _ = replay(files("Stop", command=NO_TODO), user("?"), agent("4"), hook("Blocked"))
-    assert "may not have gone out" in found["notes"][0]
+    assert "may not have gone out" in found["live"]["text"]
 
 
 def test_a_hook_reads_the_thread_only_as_far_as_its_item(replay):
@@ -90,6 +90,11 @@ MCP = {"toolName": "run_query", "parameters": {"raw": {"query": "delete from t"}
         ("PostToolUse", "*", az("az vm delete", WRITE, status="Failed"), "unmatched"),
         ("PostToolUse", "Bash", az("az vm delete"), "unmatched"),
         ("PreToolUse", "ReadFile", agent("Read it", readFileResult={"path": "a"}), "undecided"),
+        ("PreToolUse", "ReadFile", agent(readFileResult={"filePath": "delete.md"}), "rejected"),
+        ("PreToolUse", "SearchMemory", agent(memorySearchResult={"symptoms": "a"}), "passed"),
+        ("PostToolUse", WRITE, agent(memorySearchResult={"symptoms": "a"}), "unmatched"),
+        ("PostToolUse", "*", agent(readFileResult={"filePath": "a", "error": "No"}), "unmatched"),
+        ("PostToolUse", "*", agent(readFileResult={"filePath": "a", "content": "b"}), "passed"),
         ("PreToolUse", "*", agent(pythonExecutionResult={"output": "1"}), "undecided"),
         ("PreToolUse", "sql_.*", agent(mcpToolExecution=MCP), "rejected"),
         ("PreToolUse", "sql_.*", agent(mcpToolExecution=MCP | {"toolName": "gone"}), "undecided"),
@@ -125,22 +130,28 @@ def test_hooks_meet_the_secret_and_the_report_does_not_hold_it(replay):
     assert "Zm9v" not in json.dumps(found) and "hunter22" not in json.dumps(found)
 
 
+SECRET = "correct-horse"
+VAULT = "https://kv.vault.azure.net/secrets/db/1"
+
+
 @pytest.mark.parametrize(
-    "shape",
+    "call",
     [
-        "Server=db;Password=%s;", '{"clientSecret": "%s"}', r"{\"api_key\": \"%s\"}", "token: %s",
-        "export DB_PASSWORD='a %s'", "az sql server create --admin-password %s -n db",
-        "az login --service-principal -u app -p %s", "az keyvault secret set -n k --value %s",
-        "https://a.example/b?sv=1&sig=%s", "Authorization: Bearer %s", "postgres://me:%s@db/a",
-        "ghp_%s", "eyJ%s.eyJhbGciOiJIUzI1.c2ln", "abc8Q~%s0123456789ab",
-        "-----BEGIN RSA PRIVATE KEY-----\n%s\n-----END RSA PRIVATE KEY-----",
-        "key1  %s" + "A" * 66 + "==",
+        az("az webapp show", WRITE, output=json.dumps([{"name": "DB_PASSWORD", "value": SECRET}])),
+        az("az keyvault secret show", WRITE, output=json.dumps({"id": VAULT, "value": SECRET})),
+        az("az keyvault secret show -n db --query value -o tsv", WRITE, output=f"{SECRET}\n"),
     ],
-)  # fmt: skip
-def test_a_secret_is_masked_and_keeps_its_length(shape):
-    text = shape % "S3cretValue012345678"
-    masked = Masker()(text)
-    assert "cretVal" not in masked and len(masked) == len(text)
+)
+def test_what_azure_prints_is_masked_everywhere_and_keeps_its_length(replay, call):
+    (found,), _ = replay(files("PostToolUse", matcher="*", command="cat >&2"), user("Go"), call)
+    assert SECRET not in json.dumps(found)
+    output = call["azCliExecution"]["output"]
+    assert found["scene"]["tool"]["result"] == output.replace(SECRET, "x" * len(SECRET))
+
+
+def test_a_value_is_masked_by_the_name_beside_it():
+    given = [{"name": "DB_PASSWORD", "value": "horse"}, {"name": "MODE", "value": "fast"}]
+    assert [each["value"] for each in Masker()(given)] == ["xxxxx", "fast"]
 
 
 def test_a_secret_is_masked_by_its_key_and_plain_text_is_left_alone():
@@ -151,6 +162,68 @@ def test_a_secret_is_masked_by_its_key_and_plain_text_is_left_alone():
 
 def test_a_replay_runs_in_a_process_of_its_own():
     said = history(user("?"), agent("TODO \ud800"))
-    events = list(run_job(replay_events, {}, files("Stop", command=NO_TODO), said, None, []))
+    events = list(run_job(replay_events, {}, files("Stop", command=NO_TODO), said, {}))
     assert [event["kind"] for event in events] == ["plan", "finding", "summary"]
     assert events[-1]["answers"]["rejected"] == 1
+
+
+NIGHT = [
+    user("Tidy up"),
+    az("az vm list", WRITE, output="[]"),
+    agent("Deleting it now."),
+    hook("Blocked", hookName="old-guard", reason="Not in prod."),
+    az("az vm delete", WRITE, status="Denied"),
+    az("az vm show", WRITE, output="a key"),
+    hook("Blocked", eventType="PostToolUse"),
+    hook("Blocked", eventType="PreToolUse", reason="It left no record."),
+    agent("Done. TODO"),
+    hook("Blocked", reason="Finish it."),
+    user("Finish it."),
+    agent("Done."),
+    hook("Allowed"),
+]
+
+
+def test_each_item_has_what_the_live_agent_did_beside_what_the_draft_would_do(replay):
+    found, summary = replay(files("PreToolUse", matcher="*", command="exit 2"), *NIGHT)
+    assert [each["live"]["status"] for each in found] == ["ran", "blocked", "blocked", "answered"]
+    assert found[0]["live"]["text"] == "The tool ran."
+    assert found[0]["draft"] == "The draft would have denied this call before it ran."
+    assert found[1]["live"]["hooks"] == [
+        {"name": "old-guard", "decision": "Blocked", "reason": "Not in prod."}
+    ]
+    assert summary["blocked_live"] == 4
+
+
+def test_the_filter_gives_everything_that_live_hooks_blocked_and_nothing_else(replay):
+    found, summary = replay(files("Stop", command=NO_TODO), *NIGHT, only_blocked=True)
+    assert [each["excerpt"] for each in found] == [
+        f"{WRITE} az vm delete",
+        f"{WRITE} az vm show",
+        "hookExecution",
+        "Done. TODO",
+    ]
+    assert summary["headline"].startswith("Would have rejected 1 of 1 answer and 0 of 3")
+
+
+@pytest.mark.parametrize(
+    ("lists", "options", "status"),
+    [
+        ({"deny": ["bash(az * delete *)"]}, {}, "rejected"),
+        ({"ask": [WRITE]}, {}, "asked"),
+        ({"ask": [WRITE]}, {"thread_mode": "Autonomous"}, "unmatched"),
+        ({"ask": [WRITE]}, {"thread_mode": "Autonomous", "mode": "review"}, "asked"),
+    ],
+)
+def test_replay_sees_the_policy_and_each_threads_run_mode(replay, lists, options, status):
+    policy = {"tool-permissions.json": json.dumps(lists)}
+    (found,), _ = replay(policy, user("Go"), az("az vm delete -n a", WRITE, output=""), **options)
+    assert found["status"] == status
+    assert found["notes"][0].startswith("The policy")
+    assert ("mode" in found["scene"]) == (status == "unmatched")
+
+
+def test_a_script_sees_the_time_at_which_the_item_happened(replay):
+    hooks = files("Stop", command="date -u +%F >&2; exit 2")
+    (found,), _ = replay(hooks, user("?"), agent("4"))
+    assert found["steps"][-1]["reason"] == found["scene"]["now"][:10] == "2026-09-01"

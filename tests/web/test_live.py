@@ -1,15 +1,20 @@
 """Live chat and replay, in the browser and over HTTP."""
 
 import json
+import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from hookwright.builder.example import example
+from hookwright.emulator.server import running
+from hookwright.emulator.state import Emulator
+from hookwright.lint import RULES
 from hookwright.workspace import audit, hook_sets, preferences, targets
 from hookwright.workspace.audit import AuditAction
 from tests.replay.service import Service, agent, az, user
+from tests.rollouts.api_user import ApiUser
 from tests.support import serving
 from tests.web.workbench import ask, open_workbench
 
@@ -80,6 +85,31 @@ def test_live_chat_shows_the_deployed_hooks_records_and_keeps_to_one_thread(serv
     )
 
 
+def test_live_chat_suggests_the_custom_agent_that_has_hooks(server, page):
+    marker = "grep -q DONE || { echo 'Add DONE at the end' >&2; exit 2; }"
+    reject = {"type": "command", "command": marker}
+    for name, hooks in (("plain", {}), ("triage", {"Stop": [reject]})):
+        properties = {"instructions": "Triage.", "handoffs": [], "hooks": hooks}
+        body = {"name": name, "type": "ExtendedAgent", "properties": properties}
+        server.app.state.emulator.agent().write("ExtendedAgent", name, body)
+    talk_to_the_emulator(page)
+    expect(page.get_by_label("Deployed custom agent")).to_have_value("triage")
+    expect(page.locator("#deployed-agents option")).to_have_count(2)
+    expect(ask(page, "What is 2+2?").locator("[data-ending]")).to_contain_text("1 blocked")
+
+
+def test_replay_starts_at_a_target_that_has_the_set_and_at_the_revision_asked_for(server, client):
+    set_id = add_set(server, RULES["wire-spelling"].good)
+    with running(Emulator()) as url:
+        target = add_target(server, url)
+        ApiUser(client).push(set_id, target)
+    with server.database.session() as db:
+        hook_sets.save(db, server.user(), set_id, 1, {"guard.yaml": HOOKS})
+    page = client.get(f"/sets/{set_id}/replay?revision=1").text
+    assert re.search(r'<option value="(\d+)"', page)[1] == str(target)
+    assert 'name="revision" value="1"' in page
+
+
 def test_stop_ends_the_watching_and_claims_no_more(server, page):
     deploy(server, "sleep 20")
     talk_to_the_emulator(page)
@@ -107,6 +137,7 @@ def test_a_replayed_answer_becomes_a_masked_case_after_a_preview(server, page, s
     found.locator("> summary").click()
     expect(found).to_contain_text(MARKUP)
     expect(found.locator("[data-verdict=reject]")).to_contain_text("No keys.")
+    expect(found.locator(".beside")).to_contain_text("The agent gave this answer.")
     assert KEY not in page.content()
     assert Axe().run(page).violations_count == 0
 
@@ -118,6 +149,16 @@ def test_a_replayed_answer_becomes_a_masked_case_after_a_preview(server, page, s
     with server.database.session() as db:
         suite = hook_sets.latest(db, hook_sets.get(db, set_id)).files["replayed.test.yaml"]
     assert f"AccountKey={'x' * len(KEY)}" in suite
+
+    page.get_by_role("button", name="Back to the replay").click()
+    found.get_by_label("It should be").select_option("accepted")
+    found.get_by_role("button", name="Preview as a test case").click()
+    expect(page.locator("#case")).to_contain_text("Saving replaces that case.")
+    page.get_by_role("button", name="Save to replayed.test.yaml").click()
+    expect(page.locator("#case")).to_contain_text("in revision 3")
+    with server.database.session() as db:
+        suite = hook_sets.latest(db, hook_sets.get(db, set_id)).files["replayed.test.yaml"]
+    assert "accepted" in suite and "rejected" not in suite
     assert {method for method, _ in service.requests} == {"GET"}
 
 

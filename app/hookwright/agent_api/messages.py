@@ -9,6 +9,7 @@ from typing import Any
 
 from hookwright.agent_api.connection import Body
 from hookwright.spec import tools
+from hookwright.spec.events import EVENTS_BY_NAME, HookEvent
 
 # The side fields that tool activity has been seen in, and the tools that may be behind each.
 TOOL_FIELDS: dict[str, tuple[str, ...]] = {
@@ -16,10 +17,22 @@ TOOL_FIELDS: dict[str, tuple[str, ...]] = {
     "kubectlExecution": ("RunKubectlWriteCommand", "RunKubectlReadCommand"),
     "terminalResult": tools.SHELL_TOOLS,
     "pythonExecutionResult": ("ExecutePythonCode",),
+    "psqlExecution": tools.SQL_TOOLS,
+    "readFileResult": ("ReadFile",),
+    "memorySearchResult": ("SearchMemory",),
+    "grepSearchResult": ("GrepSearch",),
+    "fileWriteResult": ("CreateFile", "ReplaceStringInFile", "MultiReplaceStringInFile"),
+}
+# These records hold no call, but repeat its arguments beside what it found.
+_REPEATED_ARGUMENTS = {
+    "readFileResult": ("filePath",),
+    "memorySearchResult": ("resourceId", "symptoms"),
 }
 _ANY_TOOL_FIELD = re.compile(r"(?!hook)\w+(?:Execution|Result|ExecutionGroup)")
 _SUCCEEDED = ("", "completed", "succeeded", "success")
 _WAITING = ("pending", "pendingauthorization")
+_REFUSED = ("denied", "blocked", "rejected", "cancelled", "canceled")
+NO_TIME = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -31,10 +44,22 @@ class ToolRecord:
     input: Body | None
     result: str | None
     status: str
+    has_error: bool = False
+    is_input_inferred: bool = False  # from the record's other fields
 
     @property
     def failed(self) -> bool:
-        return self.status.lower() == "failed"
+        if self.was_refused or self.is_waiting:
+            return False
+        return self.has_error or self.status.lower() == "failed"
+
+    @property
+    def was_refused(self) -> bool:
+        return self.status.lower() in _REFUSED
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.status.lower() in _WAITING
 
     @property
     def finished(self) -> bool:
@@ -44,6 +69,7 @@ class ToolRecord:
 @dataclass(frozen=True)
 class ThreadMessage:
     id: str
+    time: datetime | None
     role: str  # user, sreagent or system
     text: str
     is_reasoning: bool
@@ -69,22 +95,35 @@ class ThreadMessage:
     @property
     def hook_texts(self) -> list[str]:
         """What the hook's record seems to say to the agent."""
-        said = (v for key, v in (self.hook or {}).items() if re.search("(?i)reason|context", key))
-        return [text for text in map(text_of, said) if text.strip()]
+        return self._hook_fields("reason|context")
+
+    @property
+    def hook_name(self) -> str:
+        return next(iter(self._hook_fields("^(?:hook_?)?name$")), "")
+
+    @property
+    def hook_event(self) -> HookEvent | None:
+        names = (name for name in self._hook_fields("event") if name in EVENTS_BY_NAME)
+        return EVENTS_BY_NAME.get(next(names, ""))
+
+    def _hook_fields(self, key_pattern: str) -> list[str]:
+        """Only `decision` is known of a hook's record, so other fields are found by their names."""
+        record = self.hook or {}
+        values = (record[key] for key in record if re.search(key_pattern, key, re.IGNORECASE))
+        return [text for text in map(text_of, values) if text.strip()]
 
 
 def read_message(body: Body) -> ThreadMessage:
     tool, hook = _tool(body), body.get("hookExecution")
-    statuses = [text_of(_object(body.get("approval")).get("status")), tool.status if tool else ""]
-    question = _object(body.get("userQuestion"))
+    time = time_of(body.get("timeStamp"))
     return ThreadMessage(
         id=identity(body),
+        time=None if time == NO_TIME else time,
         role=text_of(_object(body.get("author")).get("role")).lower(),
         text=text_of(body.get("text")),
         is_reasoning=text_of(body.get("messageType")).lower() == "reasoning",
         is_complete=body.get("isComplete") is not False,
-        awaits_person=any(status.lower() in _WAITING for status in statuses)
-        or (bool(question) and text_of(question.get("status")).lower() in ("", *_WAITING)),
+        awaits_person=_asks_a_person(body) or bool(tool and tool.is_waiting),
         tool=tool,
         hook=hook if isinstance(hook, dict) else None,
     )
@@ -99,29 +138,56 @@ def text_of(value: Any) -> str:
     return value.encode(errors="replace").decode() if isinstance(value, str) else ""
 
 
-def moment(value: Any) -> datetime:
+def time_of(value: Any) -> datetime:
+    """`NO_TIME`, which sorts first, for anything that is no time."""
     with suppress(ValueError, OverflowError):
         parsed = datetime.fromisoformat(text_of(value))
         return parsed.astimezone(UTC) if parsed.tzinfo else parsed.replace(tzinfo=UTC)
-    return datetime.min.replace(tzinfo=UTC)
+    return NO_TIME
+
+
+def _asks_a_person(body: Body) -> bool:
+    approval, question = _object(body.get("approval")), _object(body.get("userQuestion"))
+    if text_of(approval.get("status")).lower() in _WAITING:
+        return True
+    return bool(question) and text_of(question.get("status")).lower() in ("", *_WAITING)
 
 
 def _tool(body: Body) -> ToolRecord | None:
     field = next((key for key in body if body[key] and _ANY_TOOL_FIELD.fullmatch(key)), None)
     if field is None:
         return None
-    record = _object(body[field])
-    name = _object(record.get("originalFunctionCall")).get("Name") or record.get("toolName")
-    command = text_of(record.get("command"))
-    given = {"command": command} if command else _object(record.get("parameters")).get("raw")
-    results = [text_of(record[key]) for key in ("output", "error") if type(record.get(key)) is str]
+    # Through text and back, which mends any half character inside.
+    record = json.loads(text_of(json.dumps(_object(body[field]), ensure_ascii=False)))
+    call = _object(record.get("originalFunctionCall"))
+    given = _given_input(record, call)
+    repeated = {key: record[key] for key in _REPEATED_ARGUMENTS.get(field, ()) if record.get(key)}
     return ToolRecord(
         field,
-        text_of(name) or None,
-        json.loads(text_of(json.dumps(given, ensure_ascii=False))) if type(given) is dict else None,
-        next(filter(None, results), "") if results else None,
-        text_of(record.get("status")),
+        name=text_of(call.get("Name") or record.get("toolName")) or None,
+        input=(repeated or None) if given is None else given,
+        result=_result(field, record),
+        status=text_of(record.get("status")),
+        has_error=bool(record.get("error")),
+        is_input_inferred=given is None and bool(repeated),
     )
+
+
+def _given_input(record: Body, call: Body) -> Body | None:
+    if command := text_of(record.get("command")):
+        return {"command": command}
+    candidates = (_object(record.get("parameters")).get("raw"), call.get("Arguments"))
+    return next((each for each in candidates if isinstance(each, dict)), None)
+
+
+def _result(field: str, record: Body) -> str | None:
+    recorded = [record.get(key) for key in ("output", "content", "error")]
+    texts = [each for each in recorded if isinstance(each, str)]
+    if texts:
+        return next(filter(None, texts), "")
+    if found := record.get("error") or (field == "memorySearchResult" and record):
+        return json.dumps(found, ensure_ascii=False)
+    return None
 
 
 def _object(value: Any) -> Body:

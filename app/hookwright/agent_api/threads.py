@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 from typing import Any
 
 from hookwright.agent_api.agent import Agent
 from hookwright.agent_api.connection import Body, segment
 from hookwright.agent_api.errors import AgentError, TransientError
-from hookwright.agent_api.messages import identity, moment, text_of
+from hookwright.agent_api.messages import identity, text_of, time_of
 
 ROUTE = "/api/v1/threads"
 _PAGE = 100
@@ -24,8 +25,8 @@ class Speaker:
 def latest(agent: Agent, how_many: int) -> list[Body]:
     """Newest first."""
 
-    def changed(thread: Body) -> Any:
-        return moment(thread.get("modifiedTimestamp") or thread.get("createdTimestamp"))
+    def changed(thread: Body) -> datetime:
+        return time_of(thread.get("modifiedTimestamp") or thread.get("createdTimestamp"))
 
     listed = _paged(agent, ROUTE, ("$", ""), orderby="modifiedTimestamp desc")
     threads = list(islice(listed, max(how_many, _PAGE)))
@@ -37,9 +38,9 @@ def latest(agent: Agent, how_many: int) -> list[Body]:
 def messages(agent: Agent, thread_id: str) -> list[Body]:
     """Oldest first."""
     listed = list(_paged(agent, _messages_route(thread_id), ("", "$")))
-    if listed and moment(listed[0].get("timeStamp")) > moment(listed[-1].get("timeStamp")):
+    if listed and time_of(listed[0].get("timeStamp")) > time_of(listed[-1].get("timeStamp")):
         listed.reverse()  # So that messages of one instant keep their order too.
-    return sorted(listed, key=lambda message: moment(message.get("timeStamp")))
+    return sorted(listed, key=lambda message: time_of(message.get("timeStamp")))
 
 
 def start(agent: Agent, speaker: Speaker, text: str, custom_agent: str | None = None) -> str:
@@ -56,13 +57,20 @@ def follow_up(
     _post(agent, _messages_route(thread_id), _message(speaker, text, custom_agent))
 
 
+def message_ids(agent: Agent, thread_id: str | None) -> set[str]:
+    """What a thread holds before a turn, so that the turn's own messages can be told apart."""
+    return set(map(identity, messages(agent, thread_id))) if thread_id else set()
+
+
 def _messages_route(thread_id: str) -> str:
     return f"{ROUTE}/{segment(thread_id)}/messages"
 
 
 def _message(speaker: Speaker, text: str, custom_agent: str | None) -> Body:
     message = {"text": text, "userId": speaker.id, "displayName": speaker.name}
-    return message | ({"agent": custom_agent} if custom_agent else {})
+    if custom_agent:
+        message["agent"] = custom_agent
+    return message
 
 
 def _post(agent: Agent, path: str, body: Body) -> Any:
@@ -88,11 +96,13 @@ def _paged(agent: Agent, path: str, prefixes: tuple[str, str], **query: str) -> 
         listed: set[str] = set()
         skip = -1
         while skip < len(listed):  # Until a page holds nothing new, as when `skip` is ignored.
-            skip, is_empty = len(listed), True
+            skip = len(listed)
+            is_empty = True
             asked = query | {"top": _PAGE, "skip": skip}
             for item in agent.items(path, {prefix + name: value for name, value in asked.items()}):
                 is_empty = False
-                listed.add(key := identity(item))
+                key = identity(item)
+                listed.add(key)
                 if key not in given:
                     given.add(key)
                     yield item

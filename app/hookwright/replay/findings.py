@@ -1,37 +1,34 @@
-"""What the draft hooks would have made of one recorded answer or tool call."""
+"""What the draft would have made of one recorded answer or tool call, beside what happened."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime
 from typing import Any, Literal
 
 from hookwright.agent_api.messages import ToolRecord
-from hookwright.replay.items import Item, as_call
+from hookwright.effects import classify_call
+from hookwright.replay.calls import has_result, replay_call
+from hookwright.replay.items import RECORDED, Item, as_call
+from hookwright.replay.live import LiveOutcome
 from hookwright.replay.masking import Masker
+from hookwright.replay.statuses import STATUS_OF_ROUND, ReplayStatus, draft_sentence, status_of_call
 from hookwright.simulation.lineup import Lineup
 from hookwright.simulation.loop import Conversation
 from hookwright.simulation.runner import Runner
 from hookwright.simulation.steps import (
-    BLOCKING,
     DraftAnswer,
     HookRun,
     Step,
+    ToolCall,
     ToolEnd,
     ToolRan,
     UserMessage,
     as_json,
+    hook_runs,
 )
-from hookwright.spec.fields import TOOL_EVENTS
+from hookwright.simulation.verdicts import round_result
 
-Status = Literal["rejected", "asked", "undecided", "erred", "passed", "unmatched"]
-STATUSES: dict[Status, str] = {
-    "rejected": "Rejected",
-    "asked": "Held for a person",
-    "undecided": "Undecided",
-    "erred": "Let through by a faulty hook",
-    "passed": "Passed",
-    "unmatched": "No hook fired",
-}
 _EXCERPT = 160
+_YEARS = range(2000, 2200)  # The service writes the year 1 where it has no time.
 
 
 @dataclass(frozen=True)
@@ -42,8 +39,11 @@ class ReplayFinding:
     subject: Literal["answer", "tool"]
     thread: str
     title: str
+    time: str | None  # ISO 8601
     excerpt: str
-    status: Status
+    live: LiveOutcome
+    draft: str  # what the draft would have done, as a sentence
+    status: ReplayStatus
     doubt: str  # what the record lacks for a verdict
     unsure_hooks: list[str]  # those whose verdict hangs on what the record lacks
     notes: list[str]
@@ -53,107 +53,121 @@ class ReplayFinding:
 
     @property
     def runs(self) -> list[HookRun]:
-        return _runs(self.steps)
+        return hook_runs(self.steps)
 
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"steps": [as_json(step) for step in self.steps]}
+        steps = [as_json(step) for step in self.steps]
+        return vars(self) | {"live": asdict(self.live), "steps": steps}
+
+
+@dataclass(frozen=True)
+class _Examined:
+    """The parts of a finding that differ for answers and calls, before they are masked."""
+
+    text: str
+    status: ReplayStatus
+    outcome: str
+    steps: list[Step]
+    scene: dict[str, Any]
+    doubt: str = ""
+    unsure_hooks: set[str] = field(default_factory=set)
+    notes: list[str] = field(default_factory=list)
+    secrets: list[str] = field(default_factory=list)
 
 
 def examine(item: Item, lineup: Lineup, runner: Runner) -> ReplayFinding:
-    scene: dict[str, Any]
-    unsure: set[str] = set()
-    notes, doubt = [], ""
-    if item.tool is None:
-        draft = DraftAnswer(item.answer or "", "recorded")
-        conversation = Conversation(lineup, runner, [*item.before, draft])
-        checks = conversation.check("Stop", conversation.stop_context(draft.text))
-        steps = [*([UserMessage(item.prompt)] if item.prompt else []), draft, *checks]
-        scene, text = {"prompt": item.prompt, "answer": draft.text}, draft.text
-        outcome = "rejected" if _status(steps) == "rejected" else "accepted"
-        if item.was_blocked:
-            notes.append("A hook of the live agent blocked this, so it may not have gone out.")
-    else:
-        steps, name, doubt, unsure = _through_tool_hooks(item, item.tool, lineup, runner)
-        call = as_call(item.tool, name)
-        scene = {"tool": {"name": name, "input": call.input, "result": call.result}}
-        scene["tool"] |= {} if call.succeeded else {"succeeded": False}
-        text = (
-            f"{item.tool.name or item.tool.field} {call.input.get('command') or call.input or ''}"
-        )
-        outcome = next(step.outcome for step in steps if isinstance(step, ToolEnd))
-        if not item.tool_names:
-            steps = steps[:1]  # What hooks made of a stand-in name shows nothing.
-        elif name != item.tool.name:
-            notes.append(f"The record does not give the tool's full name. This trace uses {name}.")
-        if doubt or not _has_result(item.tool):  # These two steps would show a made-up result.
-            is_moot = doubt or outcome not in ("denied", "asked")
-            steps = [s for s in steps if not (is_moot and isinstance(s, ToolRan | ToolEnd))]
-    status = "undecided" if doubt else _status(steps)
-    mask = Masker(item.prompt, scene)
-    line = " ".join(mask(text).split())
+    """Scripts see the time at which the item happened, as a change freeze needs."""
+    time = item.time if item.time and item.time.year in _YEARS else None
+    runner = replace(runner, now=time)
+    found = _call(item, item.tool, lineup, runner) if item.tool else _answer(item, lineup, runner)
+    status = "undecided" if found.doubt else found.status
+    outcome = None if status == "undecided" else found.outcome
+    mask = Masker(item.prompt, found.scene, known=found.secrets)
+    line = " ".join(mask(found.text).split())
     return ReplayFinding(
         id=item.id,
         subject="tool" if item.tool else "answer",
         thread=item.thread,
         title=mask(item.title),
+        time=_iso(time) if time else None,
         excerpt=line if len(line) <= _EXCERPT else f"{line[:_EXCERPT]}…",
+        live=mask(item.live),
+        draft=draft_sentence(status, outcome),
         status=status,
-        doubt=doubt,
-        unsure_hooks=sorted(unsure),
-        notes=notes,
-        steps=mask(steps),
-        scene=mask(scene),
-        outcome=None if status == "undecided" else outcome,
+        doubt=found.doubt,
+        unsure_hooks=sorted(found.unsure_hooks),
+        notes=found.notes,
+        steps=mask([_without_transcript(step) for step in found.steps]),
+        scene=mask(found.scene) | ({"now": _iso(time)} if time else {}),
+        outcome=outcome,
     )
 
 
-def _through_tool_hooks(
-    item: Item, tool: ToolRecord, lineup: Lineup, runner: Runner
-) -> tuple[list[Step], str, str, set[str]]:
-    """Tries each tool that the record may stand for. A verdict stands only if all agree."""
-    plays = {
-        name: list(Conversation(lineup, runner, item.before).use_tool(as_call(tool, name)))
-        for name in item.tool_names or (tool.name or tool.field,)
-    }
-    statuses = {name: _status(steps) for name, steps in plays.items()}
-    name = min(plays, key=lambda each: list(STATUSES).index(statuses[each]))
-    fired = {run.event for run in _runs(plays[name]) if run.verdict != "not_matched"}
-    listening = [h for h in lineup.hooks if h.event in TOOL_EVENTS and h not in lineup.sitting_out]
-    doubt = ""
-    if not item.tool_names and listening:
-        doubt = "The record does not say which tool ran, so nobody knows which hooks would match."
-    elif fired and tool.input is None:
-        doubt = "The record lacks the tool's input, so the hooks met an empty one."
-    elif len({"passed" if s == "unmatched" else s for s in statuses.values()}) > 1:
-        ways = ", ".join(f"as {n}: {STATUSES[status].lower()}" for n, status in statuses.items())
-        doubt = f"The record does not say which tool ran, and that matters: {ways}."
-    elif "PostToolUse" in fired and not _has_result(tool):
-        doubt = "The record lacks the tool's result, so the PostToolUse hooks met an empty one."
-    verdicts = [{(run.hook, run.verdict) for run in _runs(steps)} for steps in plays.values()]
-    unsure = {hook for hook, _ in set.union(*verdicts) - set.intersection(*verdicts)}
+def _answer(item: Item, lineup: Lineup, runner: Runner) -> _Examined:
+    draft = DraftAnswer(item.answer or "", RECORDED)
+    conversation = Conversation(lineup, runner, [*item.before, draft])
+    checks = list(conversation.check_answer(draft.text))
+    status = STATUS_OF_ROUND[round_result(run.verdict for run in hook_runs(checks))]
+    asked = [UserMessage(item.prompt)] if item.prompt else []
+    return _Examined(
+        text=draft.text,
+        status=status,
+        outcome="rejected" if status == "rejected" else "accepted",
+        steps=[*asked, draft, *checks],
+        scene={"prompt": item.prompt, "answer": draft.text},
+    )
+
+
+def _call(item: Item, tool: ToolRecord, lineup: Lineup, runner: Runner) -> _Examined:
+    replayed = replay_call(item, tool, lineup, runner)
+    played, call = replayed.played, as_call(tool, replayed.name)
+    steps = played.steps
     if not item.tool_names:
-        unsure |= {hook.id for hook in listening}
-    elif doubt:
-        unsure |= {run.hook for run in _runs(plays[name]) if run.verdict != "not_matched"}
-    return plays[name], name, doubt, unsure
+        steps = steps[:1]  # What hooks made of a stand-in name shows nothing.
+    elif replayed.doubt or not (has_result(tool) or played.is_stopped):
+        # These two steps would show a made-up result.
+        steps = [step for step in steps if not isinstance(step, ToolRan | ToolEnd)]
+
+    notes = []
+    if item.tool_names and replayed.name != tool.name:
+        notes.append(f"The record does not name the tool in full. This trace uses {replayed.name}.")
+    if tool.is_input_inferred:
+        notes.append("The input is taken from the record's fields. The real keys may differ.")
+    if not replayed.doubt and (played.decision.pattern or played.decision.overridden_deny):
+        notes += [played.decision.text, *played.decision.assumptions]
+
+    recorded: dict[str, Any] = {"name": call.name, "input": call.input, "result": call.result}
+    if not call.succeeded:
+        recorded["succeeded"] = False
+    shown_name = call.name if len(item.tool_names) == 1 else tool.name or tool.field
+    return _Examined(
+        text=f"{shown_name} {call.input.get('command') or call.input or ''}",
+        status=status_of_call(played),
+        outcome=played.outcome,
+        steps=steps,
+        scene={"tool": recorded} | ({} if item.mode == "review" else {"mode": item.mode}),
+        doubt=replayed.doubt,
+        unsure_hooks=replayed.unsure_hooks,
+        notes=notes,
+        secrets=_bare_secrets(call),
+    )
 
 
-def _has_result(tool: ToolRecord) -> bool:
-    return tool.finished and tool.result is not None
+def _bare_secrets(call: ToolCall) -> list[str]:
+    """A command that prints a credential can print it alone, as with `--query value -o tsv`."""
+    result = call.result.strip()
+    if not result or not call.succeeded or len(result.split()) > 1 or result[0] in "{[":
+        return []
+    effects = {impact.effect for impact, _ in classify_call(call.name, call.input).impacts}
+    return [result.strip('"')] if "reveal" in effects else []
 
 
-def _runs(steps: Sequence[Step]) -> list[HookRun]:
-    return [step for step in steps if isinstance(step, HookRun)]
+def _without_transcript(step: Step) -> Step:
+    """Each item would otherwise repeat its whole thread."""
+    if isinstance(step, HookRun) and step.trace:
+        return replace(step, trace=replace(step.trace, transcript=""))
+    return step
 
 
-def _status(steps: Sequence[Step]) -> Status:
-    verdicts = {run.verdict for run in _runs(steps)} - {"not_matched"}
-    if verdicts.intersection(BLOCKING):
-        return "rejected"
-    if "undecided" in verdicts:
-        return "undecided"
-    if "ask" in verdicts:
-        return "asked"
-    if verdicts & {"error_allowed", "reject_ignored"}:
-        return "erred"
-    return "passed" if verdicts else "unmatched"
+def _iso(time: datetime) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ")

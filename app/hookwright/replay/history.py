@@ -1,9 +1,11 @@
 """Fetches a target's latest threads, as plain JSON that another process can replay."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from itertools import count
+from typing import Any, NotRequired, TypedDict
 
 from hookwright.agent_api import threads
 from hookwright.agent_api.agent import Agent
@@ -19,6 +21,7 @@ MOST_THREADS = 1000
 class Thread(TypedDict):
     id: str
     title: str
+    mode: NotRequired[str]  # the run mode, as the service spells it
     messages: list[Body]
     error: str  # why its messages could not be read
 
@@ -29,28 +32,40 @@ class History(TypedDict):
 
 
 @dataclass(frozen=True)
-class _Stoppable(Agent):
+class _CancellableAgent(Agent):
     cancel: threading.Event
 
-    def request(self, *arguments: Any, **options: Any) -> Any:
+    def exchange(self, *arguments: Any, **options: Any) -> Any:
         if self.cancel.is_set():
             raise Cancelled
-        return super().request(*arguments, **options)
+        return super().exchange(*arguments, **options)
 
 
-def fetch(agent: Agent, last: int, cancel: threading.Event | None = None) -> History:
-    agent = _Stoppable(**vars(agent), cancel=cancel) if cancel else agent
+def fetch(
+    agent: Agent,
+    last: int,
+    cancel: threading.Event | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
+) -> History:
+    """`on_progress` is told how many threads have been read, and of how many."""
+    if cancel:
+        agent = _CancellableAgent(**vars(agent), cancel=cancel)
+    latest = threads.latest(agent, last)
+    finished = count(1)
 
     def read(listed: Body) -> Thread:
         thread_id, title = text_of(str(listed.get("id") or "")), text_of(listed.get("title"))
-        thread = Thread(id=thread_id, title=title, messages=[], error="")
+        mode = text_of(listed.get("agentMode"))
+        thread = Thread(id=thread_id, title=title, mode=mode, messages=[], error="")
         try:
             thread["messages"] = threads.messages(agent, thread_id)
         except AgentError as error:
             thread["error"] = str(error)
+        if on_progress:
+            on_progress(next(finished), len(latest))
         return thread
 
-    history = History(threads=at_once(read, threads.latest(agent, last)), tools=[])
+    history = History(threads=at_once(read, latest), tools=[])
     with suppress(AgentError):  # Without the catalogue, calls of MCP tools are undecided.
         history["tools"] = agent.tool_names()
     return history

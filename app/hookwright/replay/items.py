@@ -3,12 +3,23 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from hookwright.agent_api.messages import TOOL_FIELDS, ThreadMessage, ToolRecord, read_message
 from hookwright.replay.history import History, Thread
-from hookwright.simulation.steps import DraftAnswer, Message, ToolCall, ToolEnd, UserMessage
+from hookwright.replay.live import LiveOutcome, live_outcome, records_by_subject
+from hookwright.simulation.steps import (
+    DraftAnswer,
+    Message,
+    RunMode,
+    ToolCall,
+    ToolEnd,
+    UserMessage,
+)
 
-_AUTHOR = "recorded"
+RECORDED = "recorded"  # the author of a replayed answer
+_MOST_REASONS = 50  # that are remembered between two of the agent's replies
+_UNSHOWN_CALL = ToolRecord("hookExecution", name=None, input=None, result=None, status="Blocked")
 
 
 @dataclass(frozen=True)
@@ -16,11 +27,15 @@ class Item:
     id: str  # the same in every replay
     thread: str
     title: str
+    time: datetime | None
+    mode: RunMode
     prompt: str
     answer: str | None
     tool: ToolRecord | None
     tool_names: tuple[str, ...]  # every tool that the record may stand for
-    was_blocked: bool  # by a hook of the live agent
+    live: LiveOutcome
+    # A draft that the agent went on to replace, or a call that left no record of its own.
+    is_only_known_as_blocked: bool
     conversation: Sequence[Message] = field(repr=False)
     position: int
 
@@ -28,9 +43,20 @@ class Item:
     def before(self) -> Sequence[Message]:
         return self.conversation[: self.position]
 
+    @property
+    def was_blocked(self) -> bool:
+        return self.live.status == "blocked"
+
 
 def items_in(history: History) -> list[Item]:
     return [item for thread in history["threads"] for item in _items(thread, history["tools"])]
+
+
+def chosen(items: Sequence[Item], only_blocked: bool) -> list[Item]:
+    """What live hooks blocked, or else every final answer and recorded call."""
+    if only_blocked:
+        return [item for item in items if item.was_blocked]
+    return [item for item in items if not item.is_only_known_as_blocked]
 
 
 def unanswered_turns(history: History) -> int:
@@ -43,28 +69,35 @@ def as_call(tool: ToolRecord, name: str) -> ToolCall:
 
 def _items(thread: Thread, catalogue: Sequence[str]) -> Iterator[Item]:
     conversation: list[Message] = []
+    is_autonomous = thread.get("mode", "").lower() == "autonomous"
     for turn in _turns(thread):
         prompt = turn[0].text if turn[0].role == "user" else ""
         final = _final_answer(turn)
+        records = records_by_subject(turn)
         for index, message in enumerate(turn):
-            if message.tool or index == final:
+            is_usual = bool(message.tool) or index == final
+            if is_usual or any(record.blocks for record in records[index]):
+                tool = None if message.is_reply else message.tool or _UNSHOWN_CALL
                 digest = hashlib.sha256(ascii((thread["id"], message.id)).encode()).hexdigest()
                 yield Item(
                     id=digest[:10],
                     thread=thread["id"],
                     title=thread["title"],
+                    time=message.time,
+                    mode="autonomous" if is_autonomous else "review",
                     prompt=prompt,
-                    answer=None if message.tool else message.text,
-                    tool=message.tool,
-                    tool_names=_names(message.tool, catalogue) if message.tool else (),
-                    was_blocked=index == final and any(each.blocks for each in turn[index:]),
+                    answer=None if tool else message.text,
+                    tool=tool,
+                    tool_names=_names(tool, catalogue) if tool else (),
+                    live=live_outcome(message, records[index]),
+                    is_only_known_as_blocked=not is_usual,
                     conversation=conversation,
                     position=len(conversation),
                 )
             if message.tool:
                 conversation.append(ToolEnd(as_call(message.tool, ""), "delivered", ""))
             elif message.is_reply:
-                conversation.append(DraftAnswer(message.text, _AUTHOR))
+                conversation.append(DraftAnswer(message.text, RECORDED))
             elif message.role == "user":
                 conversation.append(UserMessage(message.text))
 
@@ -74,11 +107,12 @@ def _turns(thread: Thread) -> list[list[ThreadMessage]]:
     turns: list[list[ThreadMessage]] = []
     from_hooks: list[str] = []
     for message in map(read_message, thread["messages"]):
-        is_person = message.role == "user" and not any(t in message.text for t in from_hooks)
+        is_from_hook = any(text in message.text for text in from_hooks)
+        is_person = message.role == "user" and not is_from_hook
         if is_person or not turns:
             turns.append([])
         turns[-1].append(message)
-        from_hooks = [] if message.is_reply else [*from_hooks[-50:], *message.hook_texts]
+        from_hooks = [] if message.is_reply else [*from_hooks[-_MOST_REASONS:], *message.hook_texts]
     return turns
 
 

@@ -1,69 +1,113 @@
 """Adds a replay's findings up."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any
 
-from hookwright.replay.findings import STATUSES, ReplayFinding
+from hookwright.replay.findings import ReplayFinding
 from hookwright.replay.history import History
-from hookwright.replay.items import unanswered_turns
+from hookwright.replay.items import Item, unanswered_turns
 from hookwright.replay.masking import Masker
-from hookwright.simulation.lineup import Lineup
-
-_NOUNS = {"answer": "answer", "tool": "tool call"}
+from hookwright.replay.statuses import STATUSES
+from hookwright.simulation.lineup import Lineup, moment_of
+from hookwright.spec.events import Moment
 
 
 class ReplayTally:
-    def __init__(self, history: History, lineup: Lineup) -> None:
-        self._history, self._lineup = history, lineup
-        self._statuses = {subject: Counter[str]() for subject in _NOUNS}
-        self._verdicts = {hook.id: Counter[str]() for hook in lineup.hooks if hook.event != "Start"}
+    def __init__(self, only_blocked: bool) -> None:
+        self._only_blocked = only_blocked
+        self._statuses = {"answer": Counter[str](), "tool": Counter[str]()}
+        self._verdicts: dict[str, Counter[str]] = defaultdict(Counter)
+        self._threads = 0
+        self._unread: list[dict[str, str]] = []
+        self._unanswered = 0
+        self._blocked_live = 0
+        self._lineup_notes: dict[str, None] = {}
 
-    def add(self, finding: ReplayFinding) -> ReplayFinding:
+    def add_history(self, history: History, items: Sequence[Item], lineup: Lineup) -> None:
+        """`items` are all that the history holds, replayed or not."""
+        for thread in history["threads"]:
+            if thread["error"]:
+                self.add_unread(thread["id"], thread["error"])
+            else:
+                self._threads += 1
+        self._unanswered += unanswered_turns(history)
+        self._blocked_live += sum(item.was_blocked for item in items)
+        for hook in lineup.hooks:
+            if moment_of(hook) is not Moment.THREAD_START:
+                self._verdicts.setdefault(hook.id, Counter())
+        self._lineup_notes |= dict.fromkeys(_about(lineup))
+
+    def add_unread(self, thread: str, error: str) -> None:
+        self._unread.append({"thread": thread, "error": Masker()(error)})
+
+    def add(self, finding: ReplayFinding) -> None:
         self._statuses[finding.subject][finding.status] += 1
         verdicts: dict[str, str] = {run.hook: run.verdict for run in finding.runs}
-        for hook, verdict in (verdicts | dict.fromkeys(finding.unsure_hooks, "undecided")).items():
+        verdicts |= dict.fromkeys(finding.unsure_hooks, "undecided")
+        for hook, verdict in verdicts.items():
             self._verdicts[hook][verdict] += 1
-        return finding
 
     def as_json(self) -> dict[str, Any]:
-        threads = self._history["threads"]
-        unread = [{"thread": t["id"], "error": t["error"]} for t in threads if t["error"]]
-        counts = {
-            subject: {"total": seen.total()} | {status: seen[status] for status in STATUSES}
-            for subject, seen in self._statuses.items()
-        }
-        parts = [
-            f"{each['rejected']} of {counted(each['total'], _NOUNS[subject])}"
-            for subject, each in counts.items()
-        ]
-        undecided = sum(each["undecided"] for each in counts.values())
+        answers, calls = self._statuses["answer"], self._statuses["tool"]
         return {
-            "headline": f"Would have rejected {' and '.join(parts)}"
-            + (f". {undecided} undecided" if undecided else ""),
-            "threads": len(threads) - len(unread),
-            "unread": Masker()(unread),
-            "answers": counts["answer"],
-            "tool_calls": counts["tool"],
-            "undecided": undecided,
+            "headline": self._headline(answers, calls),
+            "threads": self._threads,
+            "unread": self._unread,
+            "answers": _counts(answers),
+            "tool_calls": _counts(calls),
+            "undecided": answers["undecided"] + calls["undecided"],
+            "blocked_live": self._blocked_live,
+            "only_blocked": self._only_blocked,
             "hooks": {hook: dict(verdicts) for hook, verdicts in self._verdicts.items()},
             "notes": self._notes(),
         }
 
+    def _headline(self, answers: Counter[str], calls: Counter[str]) -> str:
+        if self._only_blocked and not self._blocked_live:
+            return "These threads record no block by a live hook"
+        rejected = (
+            f"{answers['rejected']} of {counted(answers.total(), 'answer')} and "
+            f"{calls['rejected']} of {counted(calls.total(), 'tool call')}"
+        )
+        headline = f"Would have rejected {rejected}"
+        if self._only_blocked:
+            headline += " that live hooks blocked"
+        if calls["asked"]:
+            headline += f". {calls['asked']} held for a person"
+        if undecided := answers["undecided"] + calls["undecided"]:
+            headline += f". {undecided} undecided"
+        return headline
+
     def _notes(self) -> list[str]:
-        notes = [] if self._verdicts else [f"No hook applies to {self._lineup.agent_name}."]
-        if idle := [
-            hook for hook, seen in self._verdicts.items() if seen.keys() <= {"not_matched"}
-        ]:
+        notes = list(self._lineup_notes)
+        if self._only_blocked:
+            return notes
+        idle = [hook for hook, seen in self._verdicts.items() if set(seen) <= {"not_matched"}]
+        if idle:
             notes.append(f"Never fired: {', '.join(idle)}.")
-        if unanswered := unanswered_turns(self._history):
-            notes.append(f"{counted(unanswered, 'turn')} had no final answer to replay.")
-        if not all(hook.is_agent_level for hook in self._lineup.hooks):
-            notes.append(
-                "Threads do not say which custom agent answered, so the hooks of "
-                f"{self._lineup.agent_name} met all of them."
-            )
+        if self._unanswered:
+            notes.append(f"{counted(self._unanswered, 'turn')} had no final answer to replay.")
         return notes
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _counts(seen: Counter[str]) -> dict[str, int]:
+    return {"total": seen.total()} | {status: seen[status] for status in STATUSES}
+
+
+def _about(lineup: Lineup) -> list[str]:
+    notes = []
+    if not lineup.hooks and not lineup.policy:
+        notes.append(f"No hook applies to {lineup.agent_name}.")
+    if starting := [hook.id for hook in lineup.active_at(Moment.THREAD_START)]:
+        notes.append(f"Start hooks are not replayed: {', '.join(starting)}.")
+    if not all(hook.is_agent_level for hook in lineup.hooks):
+        notes.append(
+            "Threads do not say which custom agent answered, so the hooks of "
+            f"{lineup.agent_name} met all of them."
+        )
+    return notes

@@ -1,4 +1,4 @@
-"""The one door to a target's threads, which the server enters under its own identity."""
+"""Checks and audits each use of a target's threads, which the server makes as itself."""
 
 from typing import Any
 
@@ -23,26 +23,31 @@ def allowing(db: Session) -> list[Target]:
     return [target for target in targets.listed(db) if target.allows_threads]
 
 
-def enter(
-    reach: AgentClients, actor: Actor, target_id: int, action: AuditAction, /, **details: Any
+def allowed_target(db: Session, target_id: int) -> Target:
+    target = targets.get(db, target_id)
+    if not target.allows_threads:
+        raise NotAllowedError(
+            f"Live chat and replay are off for {target.name}. An admin can allow them under "
+            "Settings, Targets."
+        )
+    return target
+
+
+def open_agent(
+    clients: AgentClients, actor: Actor, target_id: int, action: AuditAction, /, **details: Any
 ) -> tuple[Target, Agent]:
     """Audits before anything is sent, so that a crash leaves no use unrecorded."""
-    with reach.database.session() as db:
-        target = targets.get(db, target_id)
-        if not target.allows_threads:
-            raise NotAllowedError(
-                f"Live chat and replay are off for {target.name}. An admin can allow them under "
-                "Settings, Targets."
-            )
+    with clients.database.session() as db:
+        target = allowed_target(db, target_id)
         if thread := details.get("thread"):
             _require_own(db, actor, target, thread)
         audit.record(db, actor, action, target.name, target.subject_id, **details)
         db.commit()
-        return target, reach.agent(target)
+        return target, clients.agent(target)
 
 
-def record_start(reach: AgentClients, actor: Actor, target: Target, thread: str) -> None:
-    with reach.database.session() as db:
+def record_start(clients: AgentClients, actor: Actor, target: Target, thread: str) -> None:
+    with clients.database.session() as db:
         audit.record(
             db, actor, AuditAction.LIVE_CHAT, target.name, target.subject_id, thread=thread
         )

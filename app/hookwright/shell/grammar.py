@@ -22,6 +22,7 @@ _REPLACEMENTS = [
         (r"[^\t\n -~]", "%"),  # One byte for each character, so that offsets are indexes.
         (r"<<<", "<  "),  # A here-string is refused after another redirection.
         (r"<>", "< "),
+        (r"(?<!\$)\$(?=[\s)|;&<>\\])", "%"),  # A `$` that expands nothing, as in `grep a$)`.
         (r"(?<!\\)\\[ \t]", "%%"),  # An escaped blank is skipped where it starts a word.
         (r"\b(for \w+) (?=do\b)", r"\1;"),  # `for name do` is refused.
         (r"-(?=[ \t]{1,9}<<)", "%"),  # The `-` of `python3 - <<END` is dropped.
@@ -32,6 +33,9 @@ _REPLACEMENTS = [
 ]
 _INDENT = re.compile(rb"^[ \t]+", re.MULTILINE)
 _LINE_BREAK = re.compile(rb"(?<!\\)\n")
+_HERE_DOCUMENT_BEFORE_SEMICOLON = re.compile(
+    r"""(?P<operator><<-?) *['"]?(?P<name>\w+)['"]?(?=[^\n]{0,500}[;)])"""
+)
 _ON_ONE_LINE = ("command", "declaration_command", "unset_command", "file_redirect")
 _MOST_ATTEMPTS = 6
 
@@ -46,6 +50,8 @@ def syntax_tree(text: str) -> "Node":
     for _ in range(_MOST_ATTEMPTS):
         root = parser.parse(bytes(stand_in)).root_node
         repairs = [repair for node in descendants(root) for repair in _repairs(node, stand_in)]
+        if root.has_error and not repairs:
+            repairs = list(_set_here_documents_aside(stand_in))
         if not repairs:
             _require_no_error(root)
             return root
@@ -88,6 +94,26 @@ def _repairs(node: "Node", stand_in: bytearray) -> Iterator[tuple[int, bytes]]:
     elif node.type == "``" and node.end_byte - node.start_byte > 2:
         # Two substitutions in backticks with a space between are taken for one.
         yield node.start_byte + 1, b"%" * (node.end_byte - node.start_byte - 2)
+
+
+def _set_here_documents_aside(stand_in: bytearray) -> Iterator[tuple[int, bytes]]:
+    """The grammar refuses `cat <<END; next`. Such a one becomes `cat < END; next`, with no body."""
+    text, done = stand_in.decode(), 0
+    for opening in _HERE_DOCUMENT_BEFORE_SEMICOLON.finditer(text):
+        if opening.start() < done:
+            continue
+        if (lines := here_document_lines(text, opening.end(), opening["name"])) is None:
+            return
+        start, _, done = lines
+        yield opening.start(), b"<".ljust(len(opening["operator"]))
+        yield start, b" " * (done - start)
+
+
+def here_document_lines(text: str, offset: int, name: str) -> tuple[int, int, int] | None:
+    """The start and end of the body that follows this line, and the end of its closing line."""
+    start = text.find("\n", offset) + 1
+    closing = re.compile(rf"^\t*{re.escape(name)}$", re.MULTILINE).search(text, start)
+    return (start, closing.start(), closing.end()) if start and closing else None
 
 
 def _require_no_error(root: "Node") -> None:

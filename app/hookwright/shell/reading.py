@@ -101,7 +101,10 @@ class _ScriptReader:
             is_closing = self.text.startswith("-", operator.end()) and operator[0].endswith("&")
             if is_closing or not arguments:
                 arguments.insert(0, self.reader.word(operator.end(), operator.end() + 1))
-            command.redirections.append(Redirection(operator[0], arguments.pop(0)))
+            redirection = Redirection(operator[0], arguments.pop(0))
+            if redirection.is_here_document:
+                redirection.target = self.reader.here_document_set_aside(redirection.target)
+            command.redirections.append(redirection)
         if isinstance(command, SimpleCommand):
             command.words += arguments
         return rest

@@ -4,7 +4,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from hookwright.shell.syntax import Block, Expansion, Substitution, Variable, Word, WordPart
+from hookwright.shell.grammar import here_document_lines
+from hookwright.shell.syntax import (
+    Block,
+    Expansion,
+    ShellSyntaxError,
+    Substitution,
+    Variable,
+    Word,
+    WordPart,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -50,6 +59,18 @@ class WordReader:
         if is_quoted:
             return Word(start, end, source, [source])
         return Word(start, end, source, self._parts(start, end, body.children, _IN_HERE_DOCUMENT))
+
+    def here_document_set_aside(self, name: Word) -> Word:
+        """The grammar has not seen its body, so any commands in it are not known."""
+        if (lines := here_document_lines(self.text, name.end, name.literal)) is None:
+            raise ShellSyntaxError(name.start)
+        start, end, _ = lines
+        source = self.text[start:end]
+        if name.source != name.literal:
+            return Word(start, end, source, [source])
+        if "$(" in source or "${" in source:
+            return Word(start, end, source, [Expansion([])])
+        return Word(start, end, source, self._parts(start, end, (), _IN_HERE_DOCUMENT))
 
     def bodies(self, node: "Node") -> list[Block]:
         """The commands that are run to work out an expansion."""

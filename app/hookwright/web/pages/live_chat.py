@@ -11,11 +11,12 @@ from pydantic import BaseModel, Field
 
 from hookwright.agent_api import threads
 from hookwright.agent_api.errors import AgentError
-from hookwright.agent_api.messages import ThreadMessage, identity
-from hookwright.agent_api.watching import Ending, pace_for, watch
+from hookwright.agent_api.messages import ThreadMessage
+from hookwright.agent_api.watching import ENDINGS, WatchEnding, polling_for, watch
 from hookwright.builder.turn_options import LONGEST_MESSAGE
 from hookwright.rollouts import live_threads
-from hookwright.spec.hook_set import clean
+from hookwright.spec.file_text import clean
+from hookwright.spec.kinds import CUSTOM_AGENT
 from hookwright.web.access import Deployer, Runner
 from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.filters import macros
@@ -33,9 +34,18 @@ class LiveChatForm(BaseModel):
     thread: str = Field("", max_length=200)
 
 
+@router.get("/workbench/live-agents")
+def deployed_agents(_: Deployer, clients: AppAgentClients, target: Number) -> dict[str, bool]:
+    """The target's custom agents, and whether each has hooks of its own."""
+    with clients.database.session() as db:
+        agent = clients.agent(live_threads.allowed_target(db, target))
+    bodies = agent.documents(CUSTOM_AGENT.name)
+    return {body["name"]: any((body["properties"].get("hooks") or {}).values()) for body in bodies}
+
+
 @router.post("/workbench/live-chat", response_class=EventSourceResponse)
 async def live_chat(
-    user: Deployer, _: Runner, reach: AppAgentClients, message: Annotated[LiveChatForm, Form()]
+    user: Deployer, _: Runner, clients: AppAgentClients, message: Annotated[LiveChatForm, Form()]
 ) -> AsyncIterator[ServerSentEvent]:
     def talk(send: Send, cancel: threading.Event) -> None:
         text, thread = clean(message.prompt), message.thread
@@ -43,23 +53,24 @@ async def live_chat(
         # Every viewer reads the audit log, so the words themselves stay out of it.
         details = {"thread": thread, "agent": custom_agent, "characters": len(text)}
         given = {key: value for key, value in details.items() if value}
-        target, agent = live_threads.enter(
-            reach, user, message.target, AuditAction.LIVE_CHAT, **given
+        target, agent = live_threads.open_agent(
+            clients, user, message.target, AuditAction.LIVE_CHAT, **given
         )
-        speaker, pace = threads.Speaker(f"hookwright-{user.id}", user.name), pace_for(agent)
+        speaker = threads.Speaker(f"hookwright-{user.id}", user.name)
+        polling = polling_for(agent)
         turn = _LiveTurn(send)
-        turn.show("opening", target, pace.quiet)
+        turn.show("opening", target, polling.quiet)
         try:
-            earlier = set(map(identity, threads.messages(agent, thread) if thread else ()))
+            earlier = threads.message_ids(agent, thread)
             if cancel.is_set():
                 return
             if thread:
                 threads.follow_up(agent, thread, speaker, text, custom_agent)
             else:
                 thread = threads.start(agent, speaker, text, custom_agent)
-                live_threads.record_start(reach, user, target, thread)
+                live_threads.record_start(clients, user, target, thread)
                 turn.show("started", thread)
-            turn.follow(watch(agent, thread, earlier, pace, cancel))
+            turn.follow(watch(agent, thread, earlier, polling, cancel))
         except AgentError as error:
             turn.show("failure", str(error), text)
 
@@ -74,12 +85,15 @@ class _LiveTurn:
     def show(self, piece: str, *values: object) -> None:
         self._send(getattr(macros("live/turn.html"), piece)(self._id, *values))
 
-    def follow(self, events: Iterator[ThreadMessage | Ending]) -> None:
-        shown: dict[str, tuple[int, ThreadMessage]] = {}
+    def follow(self, events: Iterator[ThreadMessage | WatchEnding]) -> None:
+        numbers: dict[str, int] = {}
+        records: dict[str, ThreadMessage] = {}
         for event in events:
             if isinstance(event, str):
-                self.show("ending", event, [m for _, m in shown.values() if m.hook is not None])
+                self.show("ending", event, ENDINGS[event], list(records.values()))
                 return
-            is_new = event.id not in shown
-            shown[event.id] = (len(shown) if is_new else shown[event.id][0]), event
-            self.show("message", *shown[event.id], is_new)
+            is_new = event.id not in numbers
+            number = numbers.setdefault(event.id, len(numbers))
+            if event.hook is not None:
+                records[event.id] = event
+            self.show("message", number, event, is_new)

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Generator, Iterable, Iterator
 from contextlib import closing
 from typing import Annotated, Any, Literal
 
@@ -10,19 +10,19 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, Field, Json
 
-from hookwright.builder.draft import Draft
 from hookwright.errors import HookwrightError
-from hookwright.jobs.runs import Events, JobOptions, run_job
+from hookwright.jobs.runs import JobOptions, run_job
 from hookwright.replay import cases
-from hookwright.replay.events import lineup_of, replay_events
-from hookwright.replay.findings import STATUSES
+from hookwright.replay.events import ReplayChoices, lineup_of, replay_events
 from hookwright.replay.history import MOST_THREADS, fetch
-from hookwright.rollouts import live_threads
+from hookwright.replay.statuses import STATUSES
+from hookwright.rollouts import fleet, live_threads, projects
 from hookwright.simulation import runner
-from hookwright.simulation.lineup import MAIN_AGENT
-from hookwright.spec.hook_set import clean, read_hook_set
+from hookwright.simulation.lineup import MAIN_AGENT, DocumentIndex
+from hookwright.simulation.steps import RunMode
+from hookwright.spec.file_text import clean
+from hookwright.spec.hook_set import HookSet
 from hookwright.spec.tree import parse
-from hookwright.suites.authoring import add_cases
 from hookwright.suites.plans import plan_from_files
 from hookwright.web.access import AppDatabase, AppSettings, Db, Deployer, Runner
 from hookwright.web.agent_clients import AppAgentClients
@@ -34,6 +34,7 @@ from hookwright.web.sandbox import AppSandbox
 from hookwright.web.streaming import Send, in_batches, stream
 from hookwright.workspace import hook_sets, revisions
 from hookwright.workspace.audit import AuditAction
+from hookwright.workspace.targets import Target
 
 router = APIRouter(prefix="/sets/{set_id}/replay")
 
@@ -42,13 +43,20 @@ _MOST_ROWS = 200  # of each status
 
 class ReplaySettings(BaseModel):
     revision: Number
+    target: Number
     agent: str | None = None
     activate: list[str] = []
 
+    def choices(self, hook_set: HookSet, target: Target) -> ReplayChoices:
+        has_environments = bool(hook_set.environment_names)
+        environment = projects.environment_for(hook_set, target) if has_environments else None
+        return ReplayChoices(environment=environment, agent=self.agent, activate=self.activate)
+
 
 class ReplayForm(ReplaySettings):
-    target: Number
     last: int = Field(50, ge=1, le=MOST_THREADS)
+    mode: RunMode | Literal[""] = ""
+    only_blocked: bool = False
     send_to_model: bool = False
 
 
@@ -65,16 +73,29 @@ class KeepFindingForm(ReplaySettings):
 
 
 @router.get("")
-def replay_page(request: Request, _: Deployer, db: Db, model: AppModel, set_id: str) -> Response:
-    hook_set = hook_sets.get(db, set_id)
-    draft = Draft(hook_sets.latest(db, hook_set).files)
+def replay_page(
+    request: Request,
+    _: Deployer,
+    db: Db,
+    model: AppModel,
+    set_id: str,
+    revision: Number | None = None,
+) -> Response:
+    saved = hook_sets.get(db, set_id)
+    number = revision or saved.revision
+    hook_set = revisions.get(db, set_id, number).hook_set().for_environment()
+    agents = list(DocumentIndex(hook_set.documents).agents)
+    deployed_ids = {placement.target_id for placement in fleet.placements(db, [set_id])}
+    targets = live_threads.allowing(db)
     return render(
         request,
         "live/replay.html",
+        saved=saved,
+        revision=number,
         hook_set=hook_set,
-        targets=live_threads.allowing(db),
-        agents=draft.agents and [*draft.agents, MAIN_AGENT],
-        hooks=draft.hook_set.hooks,
+        deployed_targets=[target for target in targets if target.id in deployed_ids],
+        other_targets=[target for target in targets if target.id not in deployed_ids],
+        agents=[*agents, MAIN_AGENT] if agents else [],
         model=model,
         most_threads=MOST_THREADS,
     )
@@ -84,33 +105,38 @@ def replay_page(request: Request, _: Deployer, db: Db, model: AppModel, set_id: 
 async def replay(
     user: Deployer,
     _: Runner,
-    reach: AppAgentClients,
+    clients: AppAgentClients,
     settings: AppSettings,
     model: AppModel,
     set_id: str,
-    order: Annotated[ReplayForm, Form()],
+    form: Annotated[ReplayForm, Form()],
 ) -> AsyncIterator[ServerSentEvent]:
     def work(send: Send, cancel: threading.Event) -> None:
         send(_html("reading"))
         try:
             with closing(start(cancel)) as events:
-                for html in in_batches(_pieces(events, set_id, order)):
+                for html in in_batches(_pieces(events, set_id, form)):
                     send(html)
         except HookwrightError as error:
             send(_html("failure", str(error)))
 
-    def start(cancel: threading.Event) -> Events:
-        with reach.database.session() as db:
+    def start(cancel: threading.Event) -> Generator[dict[str, Any], None, None]:
+        with clients.database.session() as db:
             name = hook_sets.get(db, set_id).name
-            files = revisions.get(db, set_id, order.revision).files
-        lineup_of(files, order.agent, order.activate)  # Unreadable hooks need no threads.
-        judge = model if order.send_to_model else None
-        details = {"hook_set": name, "revision": order.revision, "threads": order.last}
-        details |= {"sent_to_model": judge.name} if judge else {}
-        agent = live_threads.enter(reach, user, order.target, AuditAction.REPLAYED, **details)[1]
-        history = fetch(agent, order.last, cancel)
+            hook_set = revisions.get(db, set_id, form.revision).hook_set()
+            choices = form.choices(hook_set, live_threads.allowed_target(db, form.target))
+        choices["mode"] = form.mode or None
+        choices["only_blocked"] = form.only_blocked
+        lineup_of(hook_set, choices)  # Unreadable hooks need no threads.
+        judge = model if form.send_to_model else None
+        details = {"hook_set": name, "revision": form.revision, "threads": form.last}
+        if judge:
+            details["sent_to_model"] = judge.name
+        action = AuditAction.REPLAYED
+        _, agent = live_threads.open_agent(clients, user, form.target, action, **details)
+        history = fetch(agent, form.last, cancel)
         options = JobOptions(model=judge, cancel=cancel, unconfined=settings.unconfined)
-        return run_job(replay_events, options, files, history, order.agent, order.activate)
+        return run_job(replay_events, options, hook_set.files, history, choices)
 
     async for event in stream(work):
         yield event
@@ -124,18 +150,21 @@ def preview_case(
     database: AppDatabase,
     sandbox: AppSandbox,
     set_id: str,
-    keeping: Annotated[KeepFindingForm, Form()],
+    form: Annotated[KeepFindingForm, Form()],
 ) -> Response:
     with database.session() as db:
-        documents = read_hook_set(revisions.get(db, set_id, keeping.revision).files).documents
-    finding = keeping.finding.model_dump() | {"outcome": None}
-    case = cases.case_from(finding, keeping.expect, keeping.agent, keeping.activate)
-    passes, remark = cases.trial(case, documents, runner.Runner(sandbox))
+        hook_set = revisions.get(db, set_id, form.revision).hook_set()
+        choices = form.choices(hook_set, live_threads.allowed_target(db, form.target))
+        suite = hook_sets.latest(db, hook_sets.get(db, set_id)).files.get(cases.SUITE, "")
+    finding = form.finding.model_dump() | {"outcome": None}
+    case = cases.case_from(finding, form.expect, hook_set, choices)
+    passes, remark = cases.trial(case, hook_set, runner.Runner(sandbox))
     return render(
         request,
         "live/case.html",
         set_id=set_id,
-        text=add_cases("", [case]),
+        text=cases.with_cases("", [case])[0],
+        replaces=cases.with_cases(suite, [case])[1],
         passes=passes,
         remark=remark,
         cases=cases,
@@ -149,10 +178,15 @@ def keep_case(user: Deployer, db: Db, set_id: str, text: Annotated[str, Form()])
             latest = hook_sets.latest(db, hook_sets.get(db, set_id))
         case _:
             raise HookwrightError("The text must hold only `cases:`, with the case under it.")
-    suite = add_cases(latest.files.get(cases.SUITE, ""), given)
-    if (files := {**latest.files, cases.SUITE: suite}) != latest.files:
+    content = latest.content()
+    suite, _ = cases.with_cases(content.files.get(cases.SUITE, ""), given)
+    files = {**content.files, cases.SUITE: suite}
+    if files != content.files:
         plan_from_files(files)  # An edit that broke the case would break the whole suite.
-        latest = hook_sets.save(db, user, set_id, latest.number, files, "Kept a replayed case")
+        message = "Kept a replayed case"
+        latest = hook_sets.save(
+            db, user, set_id, latest.number, files, message, forms=content.forms
+        )
     return Response(_html("kept", set_id, latest.number, cases.SUITE), media_type="text/html")
 
 
@@ -160,17 +194,19 @@ def _html(piece: str, *values: Any) -> str:
     return str(getattr(macros("live/findings.html"), piece)(*values))
 
 
-def _pieces(events: Events, set_id: str, order: ReplayForm) -> Iterator[tuple[str, str]]:
+def _pieces(
+    events: Iterable[dict[str, Any]], set_id: str, form: ReplayForm
+) -> Iterator[tuple[str, str]]:
     total, seen = 0, Counter[str]()
     for event in events:
         if event["kind"] == "plan":
             total = event["total"]
-            yield _html("groups", STATUSES), ""
+            yield _html("groups", STATUSES, form.only_blocked), ""
         elif event["kind"] == "summary":
             yield "", _html("summary", event, STATUSES, _MOST_ROWS)
         elif event["kind"] == "finding":
             seen[event["status"]] += 1
             is_listed = seen[event["status"]] <= _MOST_ROWS
             outcomes = cases.OUTCOMES[event["subject"]]
-            row = _html("finding", event, set_id, order, outcomes) if is_listed else ""
+            row = _html("finding", event, set_id, form, outcomes) if is_listed else ""
             yield row, _html("progress", seen.total(), total)
