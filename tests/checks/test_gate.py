@@ -8,6 +8,8 @@ from hookwright.checks import stored
 from hookwright.checks.gate import Gate
 from hookwright.simulation.workers import Workers
 from hookwright.spec.hook_set import read_hook_set
+from hookwright.starters import STARTERS
+from hookwright.starters.files import starter_files
 from hookwright.suites.plans import plan_from_hook_set
 from tests.hook_files import VAGUE, bash, hook_set, python, terminal, write
 
@@ -130,6 +132,16 @@ def test_checks_stored_by_the_first_release_stand_only_once_approved():
     assert stored.problem(released, is_open=False) == ""
     assert "again" in stored.problem(released, is_open=True)
     assert "1 of 4" in stored.problem(released | {"failed": 1}, is_open=False)
+
+
+@pytest.mark.parametrize("key", STARTERS)
+def test_every_starter_is_clean_unless_it_needs_a_model(check, key):
+    report = check(starter_files(key, {}))
+    found = {(each["rule"], *each["examples"][:3]) for each in report["findings"]}
+    if key == "root-cause-evidence":
+        assert found == {("needs-model",), ("not-probed",)}
+    else:
+        assert (found, report["accepted"]) == (set(), [])
 
 
 def test_the_example_passes(hookwright):
