@@ -118,10 +118,7 @@ class Gate:
 
         for hook in plan.hooks:
             if cases := unjudged[_key(hook)]:
-                message = (
-                    f"It takes a model or a person to judge, which leaves {cases} of its cases "
-                    "undecided. Configure a model."
-                )
+                message = f"It takes a model or a person to judge. Undecided cases: {cases}."
                 self._note_untested(hook, "needs-model", "error", message)
         for hook in tally.never_fired:
             self._note_untested(hook, "never-fired", "error", "No case fires it. Add one.")

@@ -47,7 +47,11 @@ class ReviewChecks(SuiteTotals):
 
 
 def review_checks(
-    before: HookSet, after: HookSet, verdicts: Mapping[str, PersonalVerdict], workers: Workers
+    before: HookSet,
+    after: HookSet,
+    verdicts: Mapping[str, PersonalVerdict],
+    workers: Workers,
+    known_coverage: StoredCoverage | None = None,
 ) -> ReviewChecks:
     gate = Gate([after], partial(plan_from_hook_set, after), workers, verdicts=verdicts)
     for _ in gate:
@@ -64,7 +68,7 @@ def review_checks(
         "cases": cases[:_MOST_KEPT],
         "gate": report,
         "comparison": _comparison(before, after, workers),
-        "coverage": _coverage(before, after, workers),
+        "coverage": known_coverage or _coverage(before, after, workers),
     }
 
 

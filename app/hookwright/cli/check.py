@@ -68,6 +68,8 @@ def _print(result: CheckResult, format: CheckFormat) -> None:
         findings = [*standing, *map(_as_accepted, accepted)]
         if findings:
             show(reports.as_text(findings) if format == "text" else reports.as_github(findings))
+        if format == "text" and any(each.fails and each.hook for each in result.findings):
+            show("To accept a finding, write `# hookwright: ignore[rule] reason` above its hook.")
         show(result.summary())
 
 

@@ -1,18 +1,22 @@
 """What one revision's coverage gained and lost against another's."""
 
 import json
+import time
 from collections.abc import Iterator
 from typing import TypedDict
 
 from hookwright.catalogue import Effect
 from hookwright.coverage.measuring import CoverageOptions, CoverageRun, guards_of
 from hookwright.coverage.reports import CoverageReport, is_stopped
+from hookwright.errors import HookwrightError
 from hookwright.simulation.lineup import MAIN_AGENT, DocumentIndex
 from hookwright.simulation.steps import ToolOutcome
 from hookwright.simulation.workers import Workers
 from hookwright.spec.hook_set import HookSet
 
 _MOST_LISTED = 100
+_MOST_SECONDS = 600
+_SECONDS_BEFORE_JUDGING_PACE = 20
 _FIRMNESS: dict[ToolOutcome, int] = {"asked": 1, "denied": 2}
 
 
@@ -46,10 +50,7 @@ def coverage_changes(before: HookSet, after: HookSet, workers: Workers) -> list[
 
     def report_for(hook_set: HookSet, options: CoverageOptions, guards: str) -> CoverageReport:
         if guards not in reports:
-            run = CoverageRun(hook_set, options, workers)
-            for _ in run:
-                pass
-            reports[guards] = run.report()
+            reports[guards] = _measured_in_time(CoverageRun(hook_set, options, workers))
         return reports[guards]
 
     changes: dict[tuple[str, str], CoverageChange] = {}
@@ -65,6 +66,19 @@ def coverage_changes(before: HookSet, after: HookSet, workers: Workers) -> list[
         place = f"{agent} in {environment}" if environment else agent
         changes[old_guards, new_guards]["places"].append(place)
     return list(changes.values())
+
+
+def _measured_in_time(run: CoverageRun) -> CoverageReport:
+    """Nobody watches a review's progress, so a slow guard must not hold it up for hours."""
+    started = time.monotonic()
+    for done in run:
+        seconds = time.monotonic() - started
+        if seconds > _SECONDS_BEFORE_JUDGING_PACE and seconds / done * run.total > _MOST_SECONDS:
+            raise HookwrightError(
+                f"At these hooks' pace it would take over {_MOST_SECONDS // 60} minutes. "
+                "Run `hookwright coverage` on each revision instead."
+            )
+    return run.report()
 
 
 def _places(hook_set: HookSet) -> Iterator[tuple[str, str | None]]:

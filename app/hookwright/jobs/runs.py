@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any, Concatenate, ParamSpec, TypedDict, TypeVar
+from typing import Concatenate, ParamSpec, TypedDict, TypeVar
 
 from hookwright.errors import HookwrightError
 from hookwright.llm import Model
@@ -17,7 +17,6 @@ from hookwright.simulation.workers import Workers
 
 Arguments = ParamSpec("Arguments")
 Event = TypeVar("Event", bound=Mapping[str, object])
-Events = Generator[dict[str, Any], None, None]
 
 _SECONDS_BETWEEN_LOOKS = 0.05
 # These choose the sandbox and the Azure credential. The other settings may hold secrets.

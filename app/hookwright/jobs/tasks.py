@@ -6,7 +6,7 @@ from functools import partial
 
 from hookwright.catalogue import Names
 from hookwright.checks.gate import Gate
-from hookwright.checks.review import comparison_totals, review_checks
+from hookwright.checks.review import StoredCoverage, comparison_totals, review_checks
 from hookwright.coverage.measuring import CoverageOptions, CoverageRun, require_documents
 from hookwright.jobs.events import (
     CheckEvent,
@@ -105,9 +105,14 @@ def coverage(
 
 
 def review(
-    workers: Workers, before: Files, after: Files, verdicts: Mapping[str, PersonalVerdict]
+    workers: Workers,
+    before: Files,
+    after: Files,
+    verdicts: Mapping[str, PersonalVerdict],
+    known_coverage: StoredCoverage | None,
 ) -> Iterator[ReviewSummaryEvent]:
-    report = review_checks(read_hook_set(before), read_hook_set(after), verdicts, workers)
+    old, new = read_hook_set(before), read_hook_set(after)
+    report = review_checks(old, new, verdicts, workers, known_coverage)
     yield {"kind": "summary", "report": report}
 
 

@@ -60,7 +60,8 @@ class ProbedHook:
         """With no other hook and no policy. `hook` is a variant to run in this one's place."""
         lineup = replace(self.lineup, hooks=(hook or self.hook,), policy=None)
         played = play(scene_of(given), lineup, self.workers.runner)
-        self.seconds += [run.trace.seconds for run in played.runs if run.trace]
+        decided = (run for run in played.runs if run.verdict != "undecided")
+        self.seconds += [run.trace.seconds for run in decided if run.trace]
         return played
 
     def play_among_scripts(self, given: CaseData) -> Play:
