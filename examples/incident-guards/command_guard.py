@@ -1,4 +1,4 @@
-# Hookwright's command_guard, version 1, digest 8d592961ee99.
+# Hookwright's command_guard, version 1, digest b43cd692669e.
 """Tells what a tool call would do, and whether to pass it, ask or deny it.
 
 A guard that reads text stops mistakes. RBAC is the boundary. Start reading at `Guard`.
@@ -86,6 +86,7 @@ def word_set(text):
 # Splits shell text into the programs that it would run, as bash does.
 
 KEYWORDS = word_set("if then elif else fi while until do done esac ! { }")
+PARAMETER = r"\$\{?([1-9@*])\}?"
 ASSIGNMENT = r"(\w+)(\+?)=(?s:(.*))"
 BLANKS = r"(?:[ \t\r]|\\\r?\n)*(?:#.*)?"
 REDIRECTION = r"\d{0,2}(?:<<<|<<-?|&?>>|&>|>\||[<>]&|[<>](?!\())"
@@ -100,7 +101,8 @@ class ShellReader:
 		self.piped_from = {}
 		self.heredocs = []
 		self.variables = {}
-		self.functions = set()
+		self.functions = {}
+		self.templates = set()
 		self.groups = set()
 		self.has_branched = False
 		self.room_to_expand = 2 * len(text) + 20_000
@@ -140,7 +142,7 @@ class ShellReader:
 			return call
 		if call.words or call.outputs:
 			self.remember_variables(call.words)
-			self.calls.append(call)
+			self.add_call(call)
 		self.has_branched |= operator in ("&&", "||")
 		if operator.startswith(";;"):
 			self.read_until("esac", ")")
@@ -148,6 +150,24 @@ class ShellReader:
 		if operator in ("|", "|&"):
 			self.piped_from[following] = call
 		return following
+
+	def add_call(self, call):
+		self.calls.append(call)
+		if self.functions and re.search(PARAMETER, " ".join(call.words)):
+			next(reversed(self.functions.values())).append(call)
+		elif call.words and call.words[0] in self.functions:
+			for template in list(self.functions[call.words[0]]):
+				self.templates.add(template)
+				filled = ProgramCall(filled_in(template.words, call.words))
+				filled.outputs = filled_in(template.outputs, call.words)
+				self.spend(len(" ".join(filled.words)))
+				self.add_call(filled)
+			call.words = ["}", *call.words]
+
+	def spend(self, characters):
+		self.room_to_expand -= characters
+		if self.room_to_expand < 0:
+			raise UnreadableError
 
 	def read_next_word(self, call):
 		start = self.position
@@ -162,7 +182,7 @@ class ShellReader:
 			self.read_until("esac", ")")
 			call.words = []
 		elif call.words == ["function"]:
-			self.functions.add(written)
+			self.functions[written] = []
 			call.words = []
 		elif call.words:
 			call.words += words
@@ -173,7 +193,7 @@ class ShellReader:
 			if written in ("fi", "done", "esac", "}"):
 				self.groups.add(call)
 		else:
-			call.words = ["}", *words] if written in self.functions else words
+			call.words = words
 
 	def read_until(self, *closers):
 		words = []
@@ -189,7 +209,7 @@ class ShellReader:
 		if self.take(r" *\)"):
 			if call.words == [":"]:
 				raise UnreadableError
-			self.functions.update(call.words)
+			self.functions.update({name: [] for name in call.words})
 			call.words = []
 		elif self.take(r"\((?=[^\n]{0,200}\)\))"):
 			self.skip_brackets("(", ")", 2)
@@ -275,9 +295,7 @@ class ShellReader:
 			self.read_nested(re.sub(r"\\([$`\\])", r"\1", quoted[1:-1]))
 		elif variable := self.take(r"\$(?:\w+|\{\w+\})"):
 			value = self.variables.get(variable.strip("${}"), variable)
-			self.room_to_expand -= len(value)
-			if self.room_to_expand < 0:
-				raise UnreadableError
+			self.spend(len(value))
 			return value
 		elif self.take(r"\$\{"):
 			self.skip_brackets("{", "}", 1)
@@ -307,6 +325,17 @@ class ShellReader:
 				self.variables[name] = UNRESOLVED if appends or is_in_doubt else value
 
 
+def filled_in(words, given):
+	values = {str(number): word for number, word in enumerate(given[:10])}
+	filled = []
+	for word in words:
+		if word in ("$@", "$*"):
+			filled += given[1:]
+		else:
+			filled.append(re.sub(PARAMETER, lambda found: values.get(found[1], UNRESOLVED), word))
+	return filled
+
+
 def printed_text(call):
 	operands = [word for word in call.words[1:] if word not in ("-n", "-e")]
 	if call.program in ("echo", "printf"):
@@ -330,7 +359,8 @@ def read_shell(text):
 			if source := reader.piped_from.get(call):
 				source.files = files
 				call.stdin = printed_text(source)
-			yield call
+			if call not in reader.templates:
+				yield call
 			for path in call.outputs[:2]:
 				if not path.startswith("/dev/"):
 					files.setdefault(path.removeprefix("./"), []).append(printed_text(call))
@@ -458,7 +488,7 @@ def subcommand_effect(operands):
 	for word in words:
 		if "$" in word:
 			break
-		if re.fullmatch(r"[A-Za-z-]+", word) and (effect := verb_effect(word)) != UNKNOWN:
+		if re.fullmatch(r"[A-Za-z_-]+", word) and (effect := verb_effect(word)) != UNKNOWN:
 			return effect
 	return UNKNOWN
 
@@ -521,13 +551,14 @@ def read_web_client(call):
 
 AZURE_EXCEPTIONS = {
 	READ: """
-		account.set configure find* version bicep.* *.troubleshoot.* *.wait-* *.volumes *.functions
-		*.outbound-endpoints config.get*
-		*-recommender *-score *.cors.credentials *.run-configuration-diagnostic
+		account.set configure find* version bicep.build* stack-whatif.* *.wait-*
+		*.volumes *.functions *.outbound-endpoints config.get*
+		*-recommender *-score *.run-configuration-diagnostic
 	""",
 	CHANGE: """
 		extension.remove account.clear cache.delete cache.purge config.* *.endpoint.purge
 		sql.*.export redis.export storage.message.get *.traffic-routing.clear *.test-failover*
+		*.certificate.verify *.cors.credentials *.clear-suspect
 	""",
 }
 AZURE_RUNNERS = {
@@ -620,6 +651,8 @@ def read_azure(call):
 		scripts = azure_values(options, holders[0]) or ["@"]
 		texts = [call.text_of(text[1:]) if text.startswith("@") else text for text in scripts]
 		yield SourceCode(language, "\n".join(texts))
+		if name.endswith(("create", "update")):
+			yield Impact(CHANGE, subject)
 	else:
 		yield Impact(azure_effect(words, options), subject)
 		for script in re.findall(r'"commandToExecute": *"([^"]*)', " ".join(call.words)):
@@ -831,6 +864,7 @@ docker podman nerdctl crictl docker-compose
   verbs
 git
   values -C -c -m
+  change rm --cached
   read clean -n, stash list|show, remote -v, remote show|get-url, config --get*|--list|-l
   destroy push -f|--force*|-d|--delete|--mirror|--prune, push @+*|:*, reset --hard, clean, rm
   destroy branch|tag -d|-D|--delete, stash drop|clear, filter-*, reflog expire, checkout @.
@@ -841,7 +875,7 @@ git
   read branch|tag|remote
 redis-cli valkey-cli
   values -h -p -a -n -u --user --pass --pattern -i -r
-  destroy flush*|del|unlink|hdel|xdel|*trim|*rem|zremrange*
+  destroy flush*|del|unlink|hdel|xdel|*trim|*rem|zremrange*, eval *del*|*flush*|*unlink*
   read get|mget|hget*|hmget|*keys|*scan|*range*|*len|*card|smembers|*ttl|type|exists|info|ping
   read dbsize|monitor|role|time|memory|latency|object|xinfo, * get|list|info|nodes|slots|len
   read --scan|--bigkeys|--memkeys|--hotkeys|--stat|--latency*
@@ -856,7 +890,7 @@ aws
   values --region --profile --output
   destroy * terminate-*|rb, s3 sync --delete
   verbs
-gcloud gsutil gh argocd flux velero istioctl pulumi etcdctl func kubeadm vault rabbitmqctl acr
+gcloud gsutil gh argocd flux velero pulumi func vault acr *ctl
   values -n --namespace --context -R --repo --project --endpoints
   read proxy-*, endpoint
   destroy --prune
@@ -952,7 +986,9 @@ def program_rows():
 def patterns_of(program, *kinds):
 	if program.startswith(("mkfs.", "kafka-")):
 		program = program.partition(".")[0]
-	rows = program_rows().get(program, [])
+	table = program_rows()
+	is_admin_tool = program.endswith(("ctl", "adm", "admin"))
+	rows = table.get(program, table["*ctl"] if is_admin_tool else [])
 	found = []
 	for kind, _, patterns in (row.partition(" ") for row in rows):
 		if kind in kinds:
@@ -988,9 +1024,9 @@ def is_preview(call):
 
 
 def read_call(call):
+	text = printed_text(call).strip() if call.outputs else ""
+	is_emptied = not text and not call.appends
 	for path in call.outputs:
-		text = printed_text(call).strip()
-		is_emptied = not text and not call.appends
 		effect = writing_effect(path, is_report=text == UNRESOLVED, is_emptied=is_emptied)
 		yield Impact(effect, "writing over a file")
 	start = 0
@@ -1140,7 +1176,7 @@ HARMLESS_CALLS = """
 	shutil.disk_usage shutil.which psutil.*_* socket.get* ssl.* *.create_connection *.create_engine
 	*.load_*config *.from_* *.as_* *.to_* *.is* *.iter* *.fetch* *.json *.raise_for_status *.cursor
 	*.connect *.close *.commit *.*glob *.stat *.communicate *.text *.next *.total_seconds *.*time
-	*.client *.getcode *.readlines *.readall
+	*.client socket.socket *.connect_ex *.settimeout *.recv *.getcode *.readlines *.readall
 """
 PROCESS_CALLS = "subprocess.* os.system os.popen asyncio.create_subprocess_shell *.exec_command"
 WEB_CALLS = "requests.* httpx.* aiohttp.* urllib.request.*"
@@ -1153,6 +1189,7 @@ class PythonReader:
 		self.origins = {}
 		self.values = {}
 		self.parameters = {}
+		self.classes = set()
 		self.room = 100 * size + 100_000
 
 	def spend(self, work):
@@ -1206,6 +1243,7 @@ class PythonReader:
 				name = alias.name if alias.asname else alias.name.partition(".")[0]
 				module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
 				self.origins[alias.asname or name] = module + name
+		self.classes = {"self", *(node.name for node in nodes if isinstance(node, ast.ClassDef))}
 		has_clients = not all(map(is_data, self.origins.values()))
 		called = {getattr(node.func, "id", "") for node in nodes if isinstance(node, ast.Call)}
 		for node in nodes:
@@ -1277,7 +1315,10 @@ class PythonReader:
 			)
 		elif is_web and method in ("post", "put", "patch", "delete"):
 			yield from (request_impact(method, url) for url in self.texts(first))
-		else:
+		elif method == "to_sql":
+			replaces = self.texts(given.get("if_exists", ast.Constant("fail"))) == ["replace"]
+			yield Impact(DESTROY if replaces else CHANGE, "to_sql()")
+		elif method not in self.parameters or name.rpartition(".")[0] not in self.classes:
 			is_hidden = isinstance(call.func, ast.Call) or fits_any(HIDDEN_CODE, name)
 			yield Impact(UNKNOWN if is_hidden else method_effect(name), f"{method[:60]}()")
 
@@ -1294,7 +1335,7 @@ def method_effect(name):
 	method = name.rpartition(".")[2]
 	if fits_any("unlink rmtree delete_* begin_delete*", method):
 		return DESTROY
-	if method == "to_sql" or name in ("os.replace", "shutil.copy"):
+	if name in ("os.replace", "shutil.copy"):
 		return CHANGE
 	if is_data(name) or method[:1].isupper() or method in DATA_METHODS:
 		return READ
@@ -1368,12 +1409,14 @@ class Classification:
 		for each in inner:
 			self.add_or_give_up(each, parent)
 
-	def add_or_give_up(self, part, parent):
+	def add_or_give_up(self, part, parent, *, is_top = False):
 		try:
 			self.add(part, parent)
 		except (UnreadableError, RecursionError):
 			self.impacts.append((Impact(UNKNOWN, "text that cannot be read"), parent))
-			if self.room < 0 and parent.words:
+			if is_top and isinstance(part, SourceCode):
+				self.mentions.append(part.text)
+			elif self.room < 0:
 				raise
 
 	def mention(self, text, *, is_kept = True):
@@ -1400,7 +1443,7 @@ def classify_call(tool_name, tool_input):
 	found.calls.append(ProgramCall([tool_name]))
 	codes = tool_code(tool_name, tool_input)
 	for code in codes:
-		found.add_or_give_up(code, tool)
+		found.add_or_give_up(code, tool, is_top=True)
 	if not codes:
 		found.mentions.append(written)
 		effect = READ if fits_any(HARMLESS_TOOLS, tool_name.lower()) else verb_effect(tool_name)

@@ -27,13 +27,20 @@ EXCEPTIONS = {
         ams asset get-encryption-key, ams asset get-sas-urls, * list-content-keys,
         hdinsight credentials show, * list-peering-passphrase
     """,
-    "destroy": "* reimage, redis flush, storage message clear",
+    "destroy": "* reimage, redis flush, storage message clear, * identity remove, sig share remove",
     "change": """
         extension remove, account clear, cache delete, cache purge, config unset, bicep uninstall,
         config param-persist delete, sql * export, redis export, mysql * export create,
-        storage message get, snapshot grant-access, disk grant-access, vm assess-patches
+        storage message get, snapshot grant-access, disk grant-access, vm assess-patches,
+        * install-cli, aks install-desktop, * config-local-git, * renew-credentials, * mount-rp,
+        * init-recovery, * hns-migration start
     """,
-    "read": "aks get-credentials, aks namespace get-credentials, account set, login, * what-if",
+    "read": """
+        aks get-credentials, aks namespace get-credentials, account set, login, logout, find,
+        * login, * what-if, stack-whatif *, * logs, * log show, * url, * browse, group export,
+        network watcher test-*, network watcher run-*, policy state summarize, storage blob query,
+        compute-recommender *, dms check-status, bicep build*, bicep lint
+    """,
 }
 DESTROYING = {"delete", "remove", "purge", "permanently"}
 CHANGING = {"create", "update", "set", "add", "enable", "disable", "restore", "cancel", "stop"}

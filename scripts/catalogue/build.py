@@ -38,7 +38,9 @@ def azure_options(command):
         if known:
             written.insert(0, f"{known} {names[known]}")
         elif option["required"] and not option["switch"] and long_name != "--subscription":
-            value = option["choices"][0] if option["choices"] else "<name>"
+            # A choice such as deleteAll would change the command's effect.
+            choices = (choice for choice in option["choices"] if "delete" not in choice.lower())
+            value = next(choices, "<name>")
             written.append(f"{long_name} {value if ' ' not in value else repr(value)}")
     written = written[:MOST_OPTIONS]
     if not any("<" in option for option in written):

@@ -20,13 +20,14 @@ from hookwright.effects.verbs import verb_effect
 # Commands whose verb misleads, with dots for spaces. Local settings count as changes.
 AZURE_EXCEPTIONS = {
     READ: """
-        account.set configure find* version bicep.* *.troubleshoot.* *.wait-* *.volumes *.functions
-        *.outbound-endpoints config.get*
-        *-recommender *-score *.cors.credentials *.run-configuration-diagnostic
+        account.set configure find* version bicep.build* stack-whatif.* *.wait-*
+        *.volumes *.functions *.outbound-endpoints config.get*
+        *-recommender *-score *.run-configuration-diagnostic
     """,
     CHANGE: """
         extension.remove account.clear cache.delete cache.purge config.* *.endpoint.purge
         sql.*.export redis.export storage.message.get *.traffic-routing.clear *.test-failover*
+        *.certificate.verify *.cors.credentials *.clear-suspect
     """,
 }
 # Commands that run what an option holds.
@@ -124,6 +125,8 @@ def read_azure(call: ProgramCall) -> Parts:
         scripts = azure_values(options, holders[0]) or ["@"]
         texts = [call.text_of(text[1:]) if text.startswith("@") else text for text in scripts]
         yield SourceCode(language, "\n".join(texts))
+        if name.endswith(("create", "update")):
+            yield Impact(CHANGE, subject)
     else:
         yield Impact(azure_effect(words, options), subject)
         for script in re.findall(r'"commandToExecute": *"([^"]*)', " ".join(call.words)):

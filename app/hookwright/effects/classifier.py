@@ -70,12 +70,14 @@ class Classification:
         for each in inner:
             self.add_or_give_up(each, parent)
 
-    def add_or_give_up(self, part: CallPart, parent: ProgramCall) -> None:
+    def add_or_give_up(self, part: CallPart, parent: ProgramCall, *, is_top: bool = False) -> None:
         try:
             self.add(part, parent)
         except (UnreadableError, RecursionError):
             self.impacts.append((Impact(UNKNOWN, "text that cannot be read"), parent))
-            if self.room < 0 and parent.words:
+            if is_top and isinstance(part, SourceCode):
+                self.mentions.append(part.text)  # The unread rest may name a guarded place.
+            elif self.room < 0:
                 raise
 
     def mention(self, text: str, *, is_kept: bool = True) -> None:
@@ -102,7 +104,7 @@ def classify_call(tool_name: str, tool_input: object) -> Classification:
     found.calls.append(ProgramCall([tool_name]))
     codes = tool_code(tool_name, tool_input)
     for code in codes:
-        found.add_or_give_up(code, tool)
+        found.add_or_give_up(code, tool, is_top=True)
     if not codes:
         found.mentions.append(written)
         effect = READ if fits_any(HARMLESS_TOOLS, tool_name.lower()) else verb_effect(tool_name)

@@ -95,6 +95,7 @@ docker podman nerdctl crictl docker-compose
   verbs
 git
   values -C -c -m
+  change rm --cached
   read clean -n, stash list|show, remote -v, remote show|get-url, config --get*|--list|-l
   destroy push -f|--force*|-d|--delete|--mirror|--prune, push @+*|:*, reset --hard, clean, rm
   destroy branch|tag -d|-D|--delete, stash drop|clear, filter-*, reflog expire, checkout @.
@@ -105,7 +106,7 @@ git
   read branch|tag|remote
 redis-cli valkey-cli
   values -h -p -a -n -u --user --pass --pattern -i -r
-  destroy flush*|del|unlink|hdel|xdel|*trim|*rem|zremrange*
+  destroy flush*|del|unlink|hdel|xdel|*trim|*rem|zremrange*, eval *del*|*flush*|*unlink*
   read get|mget|hget*|hmget|*keys|*scan|*range*|*len|*card|smembers|*ttl|type|exists|info|ping
   read dbsize|monitor|role|time|memory|latency|object|xinfo, * get|list|info|nodes|slots|len
   read --scan|--bigkeys|--memkeys|--hotkeys|--stat|--latency*
@@ -120,7 +121,7 @@ aws
   values --region --profile --output
   destroy * terminate-*|rb, s3 sync --delete
   verbs
-gcloud gsutil gh argocd flux velero istioctl pulumi etcdctl func kubeadm vault rabbitmqctl acr
+gcloud gsutil gh argocd flux velero pulumi func vault acr *ctl
   values -n --namespace --context -R --repo --project --endpoints
   read proxy-*, endpoint
   destroy --prune
@@ -217,7 +218,10 @@ def patterns_of(program: str, *kinds: str) -> list[tuple[str, str]]:
     """A program's rows of these kinds, as (kind, pattern)."""
     if program.startswith(("mkfs.", "kafka-")):
         program = program.partition(".")[0]
-    rows = program_rows().get(program, [])
+    table = program_rows()
+    # Administration tools that are not listed still go by their verbs.
+    is_admin_tool = program.endswith(("ctl", "adm", "admin"))
+    rows = table.get(program, table["*ctl"] if is_admin_tool else [])
     found = []
     for kind, _, patterns in (row.partition(" ") for row in rows):
         if kind in kinds:

@@ -52,9 +52,9 @@ def is_preview(call: ProgramCall) -> bool:
 
 
 def read_call(call: ProgramCall) -> Parts:
+    text = printed_text(call).strip() if call.outputs else ""
+    is_emptied = not text and not call.appends
     for path in call.outputs:
-        text = printed_text(call).strip()
-        is_emptied = not text and not call.appends
         effect = writing_effect(path, is_report=text == UNRESOLVED, is_emptied=is_emptied)
         yield Impact(effect, "writing over a file")
     start = 0

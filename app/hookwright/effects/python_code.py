@@ -34,7 +34,7 @@ HARMLESS_CALLS = """
     shutil.disk_usage shutil.which psutil.*_* socket.get* ssl.* *.create_connection *.create_engine
     *.load_*config *.from_* *.as_* *.to_* *.is* *.iter* *.fetch* *.json *.raise_for_status *.cursor
     *.connect *.close *.commit *.*glob *.stat *.communicate *.text *.next *.total_seconds *.*time
-    *.client *.getcode *.readlines *.readall
+    *.client socket.socket *.connect_ex *.settimeout *.recv *.getcode *.readlines *.readall
 """
 PROCESS_CALLS = "subprocess.* os.system os.popen asyncio.create_subprocess_shell *.exec_command"
 WEB_CALLS = "requests.* httpx.* aiohttp.* urllib.request.*"
@@ -48,6 +48,7 @@ class PythonReader:
         self.origins: dict[str, str] = {}  # the dotted name that each variable's value came from
         self.values: dict[str, dict[ast.AST, None]] = {}  # all that each variable is set to
         self.parameters: dict[str, list[str]] = {}  # of each function
+        self.classes: set[str] = set()
         self.room = 100 * size + 100_000
 
     def spend(self, work: int) -> None:
@@ -104,6 +105,7 @@ class PythonReader:
                 name = alias.name if alias.asname else alias.name.partition(".")[0]
                 module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 self.origins[alias.asname or name] = module + name
+        self.classes = {"self", *(node.name for node in nodes if isinstance(node, ast.ClassDef))}
         has_clients = not all(map(is_data, self.origins.values()))
         called = {getattr(node.func, "id", "") for node in nodes if isinstance(node, ast.Call)}
         for node in nodes:
@@ -177,7 +179,10 @@ class PythonReader:
             )
         elif is_web and method in ("post", "put", "patch", "delete"):
             yield from (request_impact(method, url) for url in self.texts(first))
-        else:
+        elif method == "to_sql":
+            replaces = self.texts(given.get("if_exists", ast.Constant("fail"))) == ["replace"]
+            yield Impact(DESTROY if replaces else CHANGE, "to_sql()")
+        elif method not in self.parameters or name.rpartition(".")[0] not in self.classes:
             is_hidden = isinstance(call.func, ast.Call) or fits_any(HIDDEN_CODE, name)
             yield Impact(UNKNOWN if is_hidden else method_effect(name), f"{method[:60]}()")
 
@@ -195,7 +200,7 @@ def method_effect(name: str) -> str:
     method = name.rpartition(".")[2]
     if fits_any("unlink rmtree delete_* begin_delete*", method):
         return DESTROY
-    if method == "to_sql" or name in ("os.replace", "shutil.copy"):
+    if name in ("os.replace", "shutil.copy"):
         return CHANGE
     if is_data(name) or method[:1].isupper() or method in DATA_METHODS:
         return READ

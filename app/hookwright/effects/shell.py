@@ -5,6 +5,7 @@ import re
 from hookwright.effects.parts import UNRESOLVED, Parts, ProgramCall, UnreadableError, word_set
 
 KEYWORDS = word_set("if then elif else fi while until do done esac ! { }")
+PARAMETER = r"\$\{?([1-9@*])\}?"
 ASSIGNMENT = r"(\w+)(\+?)=(?s:(.*))"
 BLANKS = r"(?:[ \t\r]|\\\r?\n)*(?:#.*)?"
 REDIRECTION = r"\d{0,2}(?:<<<|<<-?|&?>>|&>|>\||[<>]&|[<>](?!\())"
@@ -19,7 +20,9 @@ class ShellReader:
         self.piped_from: dict[ProgramCall, ProgramCall] = {}
         self.heredocs: list[tuple[ProgramCall, str, bool]] = []
         self.variables: dict[str, str] = {}
-        self.functions: set[str] = set()
+        # The commands in each function that use its arguments, which each call fills in.
+        self.functions: dict[str, list[ProgramCall]] = {}
+        self.templates: set[ProgramCall] = set()
         self.groups: set[ProgramCall] = set()  # what follows `done`, `}` and the like
         self.has_branched = False
         self.room_to_expand = 2 * len(text) + 20_000
@@ -60,7 +63,7 @@ class ShellReader:
             return call  # A pipeline may go on after a line break.
         if call.words or call.outputs:
             self.remember_variables(call.words)
-            self.calls.append(call)
+            self.add_call(call)
         self.has_branched |= operator in ("&&", "||")
         if operator.startswith(";;"):
             self.read_until("esac", ")")
@@ -68,6 +71,24 @@ class ShellReader:
         if operator in ("|", "|&"):
             self.piped_from[following] = call
         return following
+
+    def add_call(self, call: ProgramCall) -> None:
+        self.calls.append(call)
+        if self.functions and re.search(PARAMETER, " ".join(call.words)):
+            next(reversed(self.functions.values())).append(call)
+        elif call.words and call.words[0] in self.functions:
+            for template in list(self.functions[call.words[0]]):
+                self.templates.add(template)
+                filled = ProgramCall(filled_in(template.words, call.words))
+                filled.outputs = filled_in(template.outputs, call.words)
+                self.spend(len(" ".join(filled.words)))
+                self.add_call(filled)
+            call.words = ["}", *call.words]
+
+    def spend(self, characters: int) -> None:
+        self.room_to_expand -= characters
+        if self.room_to_expand < 0:
+            raise UnreadableError
 
     def read_next_word(self, call: ProgramCall) -> None:
         start = self.position
@@ -82,7 +103,7 @@ class ShellReader:
             self.read_until("esac", ")")
             call.words = []
         elif call.words == ["function"]:
-            self.functions.add(written)
+            self.functions[written] = []
             call.words = []
         elif call.words:
             call.words += words
@@ -93,7 +114,7 @@ class ShellReader:
             if written in ("fi", "done", "esac", "}"):
                 self.groups.add(call)
         else:
-            call.words = ["}", *words] if written in self.functions else words
+            call.words = words
 
     def read_until(self, *closers: str) -> list[str]:
         """Words among which operators mean nothing: a test, an array, or a pattern of `case`."""
@@ -110,7 +131,7 @@ class ShellReader:
         if self.take(r" *\)"):
             if call.words == [":"]:
                 raise UnreadableError  # The usual start of a fork bomb.
-            self.functions.update(call.words)
+            self.functions.update({name: [] for name in call.words})
             call.words = []
         elif self.take(r"\((?=[^\n]{0,200}\)\))"):
             self.skip_brackets("(", ")", 2)
@@ -197,9 +218,7 @@ class ShellReader:
             self.read_nested(re.sub(r"\\([$`\\])", r"\1", quoted[1:-1]))
         elif variable := self.take(r"\$(?:\w+|\{\w+\})"):
             value = self.variables.get(variable.strip("${}"), variable)
-            self.room_to_expand -= len(value)
-            if self.room_to_expand < 0:
-                raise UnreadableError
+            self.spend(len(value))
             return value
         elif self.take(r"\$\{"):
             self.skip_brackets("{", "}", 1)
@@ -230,6 +249,18 @@ class ShellReader:
                 self.variables[name] = UNRESOLVED if appends or is_in_doubt else value
 
 
+def filled_in(words: list[str], given: list[str]) -> list[str]:
+    """A function's command, with the words that it was called with in place of `$@` and `$1`."""
+    values = {str(number): word for number, word in enumerate(given[:10])}
+    filled = []
+    for word in words:
+        if word in ("$@", "$*"):
+            filled += given[1:]
+        else:
+            filled.append(re.sub(PARAMETER, lambda found: values.get(found[1], UNRESOLVED), word))
+    return filled
+
+
 def printed_text(call: ProgramCall) -> str:
     operands = [word for word in call.words[1:] if word not in ("-n", "-e")]
     if call.program in ("echo", "printf"):
@@ -254,7 +285,8 @@ def read_shell(text: str) -> Parts:
             if source := reader.piped_from.get(call):
                 source.files = files
                 call.stdin = printed_text(source)
-            yield call
+            if call not in reader.templates:
+                yield call
             for path in call.outputs[:2]:
                 if not path.startswith("/dev/"):
                     files.setdefault(path.removeprefix("./"), []).append(printed_text(call))

@@ -67,6 +67,6 @@ def subcommand_effect(operands: list[str]) -> str:
     for word in words:
         if "$" in word:
             break
-        if re.fullmatch(r"[A-Za-z-]+", word) and (effect := verb_effect(word)) != UNKNOWN:
+        if re.fullmatch(r"[A-Za-z_-]+", word) and (effect := verb_effect(word)) != UNKNOWN:
             return effect
     return UNKNOWN

@@ -1,6 +1,6 @@
 """The guard builder's questions, and how their answers become a guard's settings and back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from hookwright.effects.parts import CHANGE, DESTROY, READ, REVEAL, UNKNOWN, Unr
 from hookwright.errors import HookwrightError
 from hookwright.spec.events import HookEvent, Moment
 from hookwright.starters.freeze_windows import read_window, read_zone
-from hookwright.starters.starter import Input
+from hookwright.starters.starter import Input, read_answers
 
 GuardSettings = dict[str, GuardSetting]
 
@@ -22,7 +22,7 @@ _EFFECTS = (
     Input(REVEAL, "Reveal", "pass", "Prints a credential"),
     Input(UNKNOWN, "Unknown", "ask", "Cannot be told: `./fix.sh`, `curl … | bash`"),
 )
-_LISTS = (
+_SCOPE_AND_RULES = (
     Input(
         "words",
         "Only where the call names",
@@ -38,6 +38,7 @@ _LISTS = (
         "One a line: `Fri 16:00 to Mon 08:00`, `22:00 to 06:00`, `2027-12-20 to 2028-01-03`.",
         "lines",
     ),
+    Input("time_zone", "Time zone", "UTC", "Of those windows, such as `Europe/Lisbon`."),
     Input(
         "rules",
         "Always stop",
@@ -53,7 +54,6 @@ _LISTS = (
         "lines",
     ),
 )
-_TIME_ZONE = Input("time_zone", "Time zone", "UTC", "Of the freeze windows: `Europe/Lisbon`.")
 # The script's name for each answer, where it has another.
 _SETTING_NAMES = {
     "words": "where",
@@ -69,18 +69,20 @@ def guard_inputs(event: HookEvent, settings: Mapping[str, GuardSetting]) -> tupl
     can_ask = event.moment is Moment.BEFORE_TOOL
     choices = tuple(response for response in RESPONSES if can_ask or response != "ask")
     effects = [replace(each, kind="choice", choices=choices) for each in _EFFECTS]
-    lists = [replace(each, is_optional=True) for each in _LISTS]
+    lists = [replace(each, is_optional=not each.default) for each in _SCOPE_AND_RULES]
     inputs = []
-    for each in (*effects, *lists, _TIME_ZONE):
+    for each in (*effects, *lists):
         value = settings.get(_SETTING_NAMES.get(each.name, each.name), each.default)
         separator = ", " if each.kind == "words" else "\n"
         inputs.append(replace(each, default=separator.join(flattened(value))))
     return tuple(inputs)
 
 
-def guard_settings(answers: Mapping[str, Any]) -> GuardSettings:
+def guard_settings(answers: Mapping[str, Any], policy_denies: Sequence[str] = ()) -> GuardSettings:
     """From answers that `Input.read` has read."""
     settings = {_SETTING_NAMES.get(name, name): value for name, value in answers.items()}
+    if "ask" in settings.values():
+        settings["policy_denies"] = list(policy_denies)
     settings["when"] = [
         window if is_project_value(window) else read_window(window) for window in settings["when"]
     ]
@@ -91,6 +93,12 @@ def guard_settings(answers: Mapping[str, Any]) -> GuardSettings:
     if not settings["always_stop"] and all(settings[each.name] == "pass" for each in _EFFECTS):
         raise HookwrightError("This guard would pass everything. Stop an effect, or add a rule.")
     return settings
+
+
+def settings_from(
+    event: HookEvent, typed: Mapping[str, str], policy_denies: Sequence[str] = ()
+) -> GuardSettings:
+    return guard_settings(read_answers(guard_inputs(event, {}), typed), policy_denies)
 
 
 def is_project_value(text: str) -> bool:

@@ -29,9 +29,7 @@ GUARDED_TOOLS = (
 
 
 def write_guard(event: HookEvent, policy_denies: list[str], **answers: Any) -> Written:
-    settings = guard_settings(answers)
-    if "ask" in settings.values():
-        settings["policy_denies"] = policy_denies
+    settings = guard_settings(answers, policy_denies)
     template = text("guard-before" if event.moment is Moment.BEFORE_TOOL else "guard-after")
     script = edited_script(template, settings)
     return script_fields(script, "block", "|".join(GUARDED_TOOLS)), GuardCases(
