@@ -87,4 +87,5 @@ def _decide(asked: TryCommandRequest, tool_input: dict[str, str]) -> tuple[str, 
     if any(map(is_project_value, asked.values.values())):
         return "", "The response depends on an environment's values. Try it in the chat."
     # Someone who tries a freeze wants to see what it does while it is on.
-    return Guard(**settings | {"when": []}).decide(asked.tool, tool_input)
+    del settings["when"]
+    return Guard(**settings).decide(asked.tool, tool_input)
