@@ -86,3 +86,12 @@ def test_a_new_event_is_simulated_from_its_description_alone(sandbox, monkeypatc
 def test_a_pass_says_whether_a_working_hook_looked(sandbox, hooks, result):
     turn = play(sandbox, agent(Stop=hooks, PreToolUse=hooks), call=CALL)
     assert steps(turn, "tool_end")[0]["hooks"] == steps(turn, "end")[0]["hooks"] == result
+
+
+@pytest.mark.parametrize(
+    ("event", "hook", "result"),
+    [("PreToolUse", shell("exit 1"), "erred"), ("Start", {"prompt": "Brief it"}, "undecided")],
+)
+def test_a_clean_last_round_does_not_hide_an_earlier_one(sandbox, event, hook, result):
+    turn = play(sandbox, agent(Stop=[shell("true")], **{event: [hook]}), call=CALL)
+    assert (turn["outcome"], steps(turn, "end")[0]["hooks"]) == ("passed", result)

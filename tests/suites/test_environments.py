@@ -93,3 +93,10 @@ def test_every_broken_case_is_listed_once_with_its_line():
     assert unparsed[0] == "other.test.yaml"
     assert places(files) == {unparsed, ("h.test.yaml", 2), ("h.test.yaml", 4)}
     assert len(suite_problems(read_hook_set(files))) == 3
+
+
+@pytest.mark.parametrize("change", [{"matcher": "${{ absent }}"}, {"script": '"${{ absent }}"'}])
+def test_a_hook_that_lacks_a_value_is_undecided(sandbox, change):
+    cases = [{"tool": terminal("ls"), "expect": {"tool": "delivered"}}]
+    found = results(hook_set(cases, PreToolUse=[GUARD | change]) | PROJECT, sandbox)
+    assert [result.status for result in found] == ["undecided", "undecided"]

@@ -41,19 +41,19 @@ def decide(
 
 def _by_hooks(runs: Sequence[HookRun]) -> Decision | None:
     def names(*verdicts: str) -> str:
-        return ", ".join(run.hook for run in runs if run.verdict in verdicts)
+        return ", ".join(f"`{run.hook}`" for run in runs if run.verdict in verdicts)
 
     match round_result(run.verdict for run in runs):
         case "blocked":
-            decision = Decision("deny", "hook", f"The hook {names(*BLOCKING)} denied the call.")
+            decision = Decision("deny", "hook", f"{names(*BLOCKING)} denied the call.")
         case "undecided":
-            text = f"The hook {names('undecided')} gave no verdict, and it comes before the policy."
+            text = f"{names('undecided')} gave no verdict, and hooks come before the policy."
             decision = Decision("undecided", "hook", text)
         case "asked":
-            text = f"The hook {names('ask')} asks a person, in either run mode."
+            text = f"{names('ask')} asks a person, in either run mode."
             decision = Decision("ask", "hook", text)
         case "allowed":
-            text = f"The hook {names('explicit_allow')} allowed it, past policies and approvals."
+            text = f"{names('explicit_allow')} allowed it, past policies and approvals."
             decision = Decision("run", "hook", text, assumptions=(Assumption.OVERRIDING_ALLOW,))
         case _:
             return None

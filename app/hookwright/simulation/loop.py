@@ -33,7 +33,7 @@ from hookwright.simulation.steps import (
     TurnOutcome,
     UserMessage,
 )
-from hookwright.simulation.verdicts import BLOCKING, RoundResult, round_result
+from hookwright.simulation.verdicts import BLOCKING, RoundResult, Verdict, round_result, weakness
 from hookwright.spec.document import Hook
 from hookwright.spec.events import EVENTS_BY_NAME, STOP, Moment, events_at
 
@@ -62,6 +62,7 @@ class _Turn:
     reason_sizes: list[int] = field(default_factory=list)
     final_output: str | None = None
     last_round: RoundResult = "unmatched"
+    verdicts: set[Verdict] = field(default_factory=set)  # of every hook that it met
     last_call: ToolEnd | None = None
     additional_context: str | None = None
 
@@ -143,6 +144,7 @@ class Conversation:
             else:
                 run = self._with_setting(hook, self.runner.run(hook, context, transcript))
             runs.append(run)
+            self._turn.verdicts.add(run.verdict)
             yield run
         return runs
 
@@ -250,7 +252,7 @@ class Conversation:
             tool=call.outcome if call else None,
             additional_context=turn.additional_context,
             assumptions=_OUTCOME_ASSUMPTIONS.get(outcome, ()) if turn.rejections else (),
-            hooks=turn.last_round,
+            hooks=weakness(turn.verdicts) or turn.last_round,
         )
 
     def _run_tool(self, call: ToolCall) -> Steps[tuple[ToolOutcome, list[HookRun]]]:

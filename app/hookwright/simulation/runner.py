@@ -143,11 +143,17 @@ def _without_running(hook: Hook, tool: str) -> Ruling | None:
     if not hook.matcher:
         return Ruling("not_matched", "An empty matcher matches nothing.")
     try:
-        if not matches(hook.matcher, tool):
+        if not matches(hook.matcher, tool) and not _lacks_a_value_in_matcher(hook):
             return Ruling("not_matched", f"{anchored(hook.matcher)} does not match {tool}.")
     except MatcherError as error:
         return Ruling("undecided", str(error), assumptions=(Assumption.REGEX,))
     return _why_it_cannot_run(hook)
+
+
+def _lacks_a_value_in_matcher(hook: Hook) -> bool:
+    """Nobody knows what such a matcher would match."""
+    matcher_path = (*hook.path, "matcher")
+    return any(use.problem and use.path == matcher_path for use in hook.document.value_uses)
 
 
 @lru_cache(maxsize=256)

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from hookwright.simulation.assumptions import Assumption
-from hookwright.simulation.verdicts import BLOCKING as BLOCKING
 from hookwright.simulation.verdicts import RoundResult, Verdict
 
 TurnOutcome = Literal["passed", "gave_up", "halted", "undecided"]
@@ -142,7 +141,7 @@ class TurnEnd:
     tool: ToolOutcome | None  # of the last call
     additional_context: str | None  # the last that reached the agent
     assumptions: tuple[Assumption, ...] = ()
-    hooks: RoundResult = "unmatched"  # what those that judged the last draft add up to
+    hooks: RoundResult = "unmatched"  # of the last draft, unless one broke or was undecided
     kind: Literal["end"] = "end"
 
 

@@ -39,6 +39,14 @@ def round_result(verdicts: Iterable[Verdict]) -> RoundResult:
     return "unmatched"
 
 
+def weakness(verdicts: Iterable[Verdict]) -> RoundResult | None:
+    """What keeps a whole turn from being a clean pass, however its last round went."""
+    given = set(verdicts)
+    if "undecided" in given:
+        return "undecided"
+    return "erred" if given.intersection(FAULTS) else None
+
+
 def most_telling(verdicts: Iterable[Verdict]) -> Verdict:
     """For one hook over several rounds: one that rejected and then passed counts as `reject`."""
     return min(verdicts, key=_MOST_TELLING_FIRST.index, default="not_matched")

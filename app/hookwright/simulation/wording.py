@@ -35,15 +35,16 @@ TURN_OUTCOMES: dict[TurnOutcome, str] = {
 
 _CAVEATS: dict[RoundResult, str] = {
     "erred": "but a hook did not work as written",
+    "undecided": "but a hook gave no verdict on the way",
     "unmatched": "and no hook looked at it",
 }
 
 DECIDING_STEPS: dict[DecidingStep, str] = {
-    "hook": "Hook",
-    "deny": "Policy: deny",
-    "allow": "Policy: allow",
-    "ask": "Policy: ask",
-    "default": "Default",
+    "hook": "Decided by a hook",
+    "deny": "Decided by a deny",
+    "allow": "Decided by an allow",
+    "ask": "Decided by an ask",
+    "default": "Decided by default",
 }
 
 

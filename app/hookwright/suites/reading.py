@@ -1,7 +1,7 @@
 """Reads one suite. Anything that could make a case prove less than it seems to is an error."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
 from hookwright.errors import HookwrightError
@@ -106,13 +106,6 @@ def read_case(case: dict[str, Any], documents: Sequence[Document]) -> Case:
     """For a case that is in no suite yet."""
     reader = CaseReader(Suite("", "cases: []"), DocumentIndex(documents))
     return reader.read(1, Value.without_text(case))
-
-
-def read_suite(
-    path: str, text: str, find: Callable[[None], list[Document]]
-) -> tuple[list[Document], list[Case]]:
-    reader = CaseReader(suite := Suite(path, text), DocumentIndex(find(None)))
-    return find(None), [reader.read(*each) for each in suite.numbered_cases()]
 
 
 def _selection(case: Value, suite_agent: str | None) -> HookSelection:
