@@ -121,6 +121,8 @@ class CodeEditor extends HTMLElement {
     this.#view.dispatch({ effects: [this.#history.reconfigure(cm.history()), syntax] });
   }
 
+  focus() { this.#view.focus(); }
+
   open(text) { this.#view.setState(this.#state(text)); }
 
   set findings(findings) {

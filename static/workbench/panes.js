@@ -44,7 +44,10 @@ function showView(view) {
   form.inert = Boolean(view.keepsOldForm) && !form.contains(document.activeElement);
 
   const text = view.showsForm ? view.html + view.form : view.html;
+  const focused = document.activeElement.closest("[data-field]");
   htmx.swap({ text, target: source, swap: "none", sourceElement: source });
+  // A hook that moves takes its fields along, which can cost them the focus.
+  if (focused?.isConnected && !focused.contains(document.activeElement)) focused.focus();
   if (view.showsForm) refillForm(view);
   if (view.acted && byId("environment")) byId("environment").value = byId("environment").dataset.value;
   if (hasOpened) {

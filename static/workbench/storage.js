@@ -25,12 +25,14 @@ export const restored = earlier && resumes(earlier) ? earlier : null;
 
 let ownKey = restored ? earlierKey : newKey();
 let keyAfterReload;
+let isDiscarded = false;
 const holdLock = () => navigator.locks?.request(ownKey, () => new Promise(() => {}));
 holdLock();
 addEventListener("pagehide", () => sessionStorage.setItem(setKey, keyAfterReload ?? ownKey));
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 export function store(draft) {
+  if (isDiscarded) return; // An answer can still arrive while the page reloads.
   localStorage.setItem(ownKey, JSON.stringify({ ...draft, storedAt: Date.now() }));
 }
 
@@ -70,6 +72,7 @@ export function resume(key) {
 }
 
 export function discard() {
+  isDiscarded = true;
   forget();
   keyAfterReload = newKey();
   location.reload();

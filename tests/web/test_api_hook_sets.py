@@ -66,3 +66,14 @@ def test_the_openapi_document_and_its_page_cover_the_api_and_nothing_else(client
     assert all(path.startswith("/api/") and path in page for path in paths)
     assert paths["/api/sets"]["post"]["x-role"] == "author"
     assert set(paths["/api/sets"]["post"]["responses"]) == {"201", "4XX"}
+
+
+def test_saves_to_different_parts_of_one_file_are_merged_with_its_line_endings(client):
+    text = "\ufeffname: a\r\ninstructions: Hi\r\nhandoffDescription: Old\r\nhooks: {}\r\n"
+    created = client.post("/api/sets", json={"name": "Guards", "files": {"a.yaml": text}}).json()
+    path = f"/api/sets/{created['id']}/revisions"
+
+    client.post(path, json={"base": 1, "files": {"a.yaml": text.replace("Hi", "Hello")}})
+    second = client.post(path, json={"base": 1, "files": {"a.yaml": text.replace("Old", "New")}})
+
+    assert second.json()["files"] == {"a.yaml": text.replace("Hi", "Hello").replace("Old", "New")}

@@ -5,27 +5,21 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.workbench import ask, open_hook, open_workbench, replace_yaml, text_of, wait_for_text
+from tests.web.workbench import (
+    ask,
+    delay,
+    open_hook,
+    open_workbench,
+    replace_yaml,
+    text_of,
+    wait_for_text,
+)
 
 SNAKE = "# Ours\nname: gate\nevent_type: Stop\nhook:\n  prompt: Hi\n  fail_mode: Block  # why\n"
 
 
-def slow_down(page):
-    page.evaluate(
-        """() => {
-            const plain = window.fetch;
-            window.fetch = async (...given) => {
-                const response = await plain(...given);
-                await new Promise((wake) => setTimeout(wake, 60));
-                return response;
-            };
-        }"""
-    )
-
-
 def test_typing_on_a_slow_connection_loses_no_keystroke_and_no_cursor(page):
-    open_hook(open_workbench(page), 1)
-    slow_down(page)
+    open_hook(open_workbench(delay(page, 60)), 1)
     page.fill("#field-handoffDescription", "[]")
     page.keyboard.press("ArrowLeft")
     page.keyboard.type("ação: sim 🚀", delay=25)

@@ -25,6 +25,58 @@ def wait_for_text(page, editor, text):
     assert text in text_of(page, editor)
 
 
+# Wraps fetch, so that a test can delay the workbench's requests or cut them off.
+LINK = """
+    window.link = {delay: %d, isDown: false};
+    const overTheLink = window.fetch;
+    window.fetch = async (...given) => {
+        const half = () => new Promise((wake) => setTimeout(wake, link.delay / 2));
+        await half();
+        if (link.isDown) throw new TypeError("Failed to fetch");
+        const response = await overTheLink(...given);
+        await half();
+        return response;
+    };
+"""
+
+
+def delay(page, milliseconds=300):
+    """For every page that is opened from now on in this page's browser."""
+    page.context.add_init_script(LINK % milliseconds)
+    return page
+
+
+def set_link(page, **settings):
+    page.evaluate("settings => Object.assign(link, settings)", settings)
+
+
+def other_tab(page, path):
+    return open_workbench(page.context.new_page(), path)
+
+
+def settled_files(page):
+    return page.evaluate(
+        "import('/static/workbench/draft.js').then(async (draft) => (await draft.settled()).files)"
+    )
+
+
+def go_to_end_of_line(page, start):
+    """In the YAML pane, of the first line that holds this text."""
+    page.locator("#source").evaluate(
+        """(editor, start) => {
+            const line = editor.value.split("\\n").findIndex((each) => each.includes(start)) + 1;
+            editor.reveal(line + 1, {focus: true});
+        }""",
+        start,
+    )
+    page.keyboard.press("ArrowLeft")
+
+
+def save(page, revision):
+    page.click("#save")
+    expect(page.locator("#status")).to_have_text(f"Revision {revision}")
+
+
 def replace_yaml(page, text):
     page.locator("#source .cm-content").focus()
     page.keyboard.press("Control+A")

@@ -4,7 +4,7 @@ import posixpath
 from dataclasses import replace
 from typing import Any
 
-from hookwright.builder import cases, renaming
+from hookwright.builder import cases, renaming, side_files
 from hookwright.builder.draft import Draft
 from hookwright.errors import HookwrightError
 from hookwright.spec import edit, render
@@ -46,8 +46,8 @@ def duplicate(draft: Draft) -> Draft:
     name = _free_name(draft, document.name)
     # In the same folder, where its side files and modules are found.
     path = posixpath.join(posixpath.dirname(draft.file), f"{file_stem(name)}.yaml")
-    text = render.to_yaml([replace(renaming.as_authored(document), name=name)])
-    return renaming.with_own_side_files(in_new_file(draft, path, text), below=())
+    text = render.to_yaml([replace(side_files.as_authored(document), name=name)])
+    return side_files.with_own_copies(in_new_file(draft, path, text), below=())
 
 
 def remove(draft: Draft) -> Draft:
@@ -65,21 +65,13 @@ def remove(draft: Draft) -> Draft:
     still_there = {hook.id for hook in smaller.hook_set.hooks}
     hooks = {hook.id: None for hook in document.hooks if hook.id not in still_there}
     agents = dict.fromkeys(set(draft.agents) - set(smaller.agents))
-    smaller = cases.following(without_unused_files(smaller, document), hooks, agents)
+    smaller = cases.following(side_files.without_unused(smaller, document), hooks, agents)
     return smaller.opening(smaller.file)
-
-
-def without_unused_files(draft: Draft, document: Document) -> Draft:
-    """Drops those of this earlier document's side files and modules that nothing uses any more."""
-    if draft.hook_set.errors:  # What a broken file uses is not known.
-        return draft
-    in_use = {path for each in draft.hook_set.documents for path in each.other_files}
-    return draft.without(*(set(document.other_files) - in_use))
 
 
 def rewrite_as_v2(draft: Draft, name: str | None = None) -> Draft:
     document = draft.require_document()
-    new = replace(renaming.as_authored(document), name=name or document.name)
+    new = replace(side_files.as_authored(document), name=name or document.name)
     return _rewritten(draft, document, new)
 
 
@@ -112,7 +104,7 @@ def _rewritten(draft: Draft, old: Document, new: Document | None) -> Draft:
     source = old.source
     shares_its_text = sum(each.source.root is source.root for each in siblings) > 1
     if shares_its_text or source.is_excerpt:
-        documents = (new if each is old else renaming.as_authored(each) for each in siblings)
+        documents = (new if each is old else side_files.as_authored(each) for each in siblings)
         text = render.to_yaml(filter(None, documents))
     else:
         start, end = source.region

@@ -1,11 +1,10 @@
 """Adding, moving and removing hooks."""
 
-import posixpath
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from hookwright.builder import blanks, cases, documents, renaming
+from hookwright.builder import blanks, cases, documents, side_files
 from hookwright.builder.draft import Draft
 from hookwright.errors import HookwrightError
 from hookwright.simulation.lineup import MAIN_AGENT
@@ -23,7 +22,7 @@ def add_starter(draft: Draft, key: str, typed: Mapping[str, str], *, at_agent_le
     denies = [pattern.text for pattern in ToolPolicy.of(draft.resolved.policy).deny]
     built = STARTERS[key].build(typed, policy_denies=denies)
     draft = _add(draft, key, STARTERS[key].title, built.event, built.fields, at_agent_level)
-    draft = _with_files_beside(draft, built.files)
+    draft = side_files.with_files_beside(draft, draft.file, built.files)
     hook = draft.require_hook(draft.hook)
     alone = {"agent": MAIN_AGENT} if hook.is_agent_level else {}
     return cases.with_cases(draft, [case | alone for case in built.cases(hook.id)])
@@ -50,7 +49,7 @@ def move(draft: Draft, index: int, *, down: bool) -> Draft:
 def duplicate(draft: Draft, index: int) -> Draft:
     hook = _listed(draft, index)
     doubled = draft.with_text(edit.duplicate_item(hook.document, hook.path))
-    doubled = renaming.with_own_side_files(doubled, below=doubled.require_hook(index + 1).path)
+    doubled = side_files.with_own_copies(doubled, below=doubled.require_hook(index + 1).path)
     shifted = {each.id: _shifted_id(each, +1) for each in _later(hook)}
     return replace(cases.following(doubled, shifted), hook=index + 1)
 
@@ -58,7 +57,7 @@ def duplicate(draft: Draft, index: int) -> Draft:
 def remove(draft: Draft, index: int) -> Draft:
     hook = _listed(draft, index)
     smaller = draft.with_text(edit.remove(hook.document, hook.path))
-    smaller = documents.without_unused_files(smaller, hook.document)
+    smaller = side_files.without_unused(smaller, hook.document)
     shifted = {each.id: _shifted_id(each, -1) for each in _later(hook)}
     return replace(cases.following(smaller, {hook.id: None, **shifted}), hook=None)
 
@@ -85,15 +84,6 @@ def _add(
     draft = draft.opening_document(agent).with_text(text)
     paths = [hook.path for hook in draft.require_document().hooks]
     return draft.opening(draft.file, draft.document, paths.index(path))
-
-
-def _with_files_beside(draft: Draft, files: Mapping[str, str]) -> Draft:
-    """One that is there already stays, so that adding a guard never changes another."""
-    for name, text in files.items():
-        path = posixpath.join(posixpath.dirname(draft.file), name)
-        if path not in draft.files:
-            draft = draft.with_text(text, path)
-    return draft
 
 
 def _listed(draft: Draft, index: int) -> Hook:

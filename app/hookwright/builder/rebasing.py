@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from hookwright.builder import counterparts
 from hookwright.builder.content import Content
 from hookwright.builder.draft import Draft
 from hookwright.builder.merging import merge
@@ -27,13 +28,14 @@ class OtherState:
 def undo(draft: Draft, after: OtherState, before: OtherState) -> Draft:
     """Takes back what led from `before` to `after`, and keeps all that was done since."""
     refusal = "That cannot be undone without losing later edits to {}. Nothing was changed."
-    return _merged(draft, after, before, refusal).opening(before.file, before.document, before.hook)
+    earlier = Draft(before.content(draft).files, before.file, before.document, before.hook)
+    return _opening_as(_merged(draft, after, before, refusal), earlier)
 
 
 def take_in(draft: Draft, sent: OtherState, saved: OtherState) -> Draft:
     """Brings in what a save merged from colleagues, and keeps what was typed meanwhile."""
     refusal = "While saving, you edited a part of {} that a colleague has changed. Save to compare."
-    return _merged(draft, sent, saved, refusal)
+    return _opening_as(_merged(draft, sent, saved, refusal), draft)
 
 
 def _merged(draft: Draft, base: OtherState, other: OtherState, refusal: str) -> Draft:
@@ -43,3 +45,14 @@ def _merged(draft: Draft, base: OtherState, other: OtherState, refusal: str) -> 
         raise HookwrightError(refusal.format(", ".join(merged.clashes)))
     changed = replace(draft, files=merged.content.files, forms=merged.content.forms, known_as={})
     return changed.opening(merged.moved.get(draft.file, draft.file), draft.document, draft.hook)
+
+
+def _opening_as(draft: Draft, other: Draft) -> Draft:
+    """Opens what is open in the other version, wherever it has moved to."""
+    documents = dict(counterparts.of_documents(other.hook_set, draft.hook_set))
+    opened = other.open_document
+    if opened is None or opened not in documents:
+        return draft.opening(other.file) if other.file in draft.files else draft
+    document = documents[opened]
+    hook = None if other.hook is None else counterparts.of_hooks(opened, document).get(other.hook)
+    return draft.opening(document.source.path, draft.index_of(document), hook)

@@ -2,19 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
-from copy import deepcopy
 from dataclasses import replace
 
-from hookwright.builder import cases
+from hookwright.builder import cases, side_files
 from hookwright.builder.draft import Draft
 from hookwright.errors import HookwrightError
 from hookwright.simulation.lineup import MAIN_AGENT
-from hookwright.spec import edit
 from hookwright.spec.document import Document
 from hookwright.spec.kinds import CUSTOM_AGENT, KINDS
 from hookwright.spec.layouts import file_stem, free_path
-from hookwright.spec.tree import KeyPath, value_at
 from hookwright.suites.references import follow_files
 
 
@@ -50,7 +46,7 @@ def rename_file(draft: Draft, typed: str) -> Draft:
         return draft
     if path.casefold() in {each.casefold() for each in draft.files if each != draft.file}:
         raise HookwrightError(f"Another file is named {path}. Choose another name.")
-    renamed = moved(_with_references_to(draft, path), path)
+    renamed = moved(side_files.ready_for_move(draft, path), path)
     if len(renamed.hook_set.documents) < len(draft.hook_set.documents):
         raise HookwrightError(f"{path} would not be read as hooks. End it in .yaml or .json.")
     if _files_in_use(renamed) < _files_in_use(draft):
@@ -58,7 +54,7 @@ def rename_file(draft: Draft, typed: str) -> Draft:
             "A script or a document would no longer find one of its files. "
             "Keep the ending, and keep a module beside its script under the name that is imported."
         )
-    return renamed
+    return side_files.without_unused(renamed, *draft.hook_set.documents)
 
 
 def moved(draft: Draft, path: str) -> Draft:
@@ -71,27 +67,6 @@ def moved(draft: Draft, path: str) -> Draft:
     if old in forms:
         forms[path] = forms[old]
     return replace(draft, files=files, forms=forms, file=path)
-
-
-def as_authored(document: Document) -> Document:
-    """For writing it out again: with the names of its side files, and without its modules."""
-    properties = deepcopy(document.authored_properties)
-    for place, name in _references(document):
-        value_at(properties, place[1:-1])[place[-1]] = name
-    return replace(document, properties=properties)
-
-
-def with_own_side_files(draft: Draft, below: KeyPath) -> Draft:
-    """Copies the side files of part of the open document, so that editing it changes no other."""
-    for place, name in list(_references(draft.require_document())):
-        document = draft.require_document()
-        if place[: len(below)] == below:
-            original = document.side_files[place]
-            copy = free_path(original, draft.files)
-            reference = name.removesuffix(posixpath.basename(original)) + posixpath.basename(copy)
-            draft = draft.with_text(draft.files[original], copy)
-            draft = draft.with_text(edit.set_value(document, place, reference))
-    return draft
 
 
 def _after_rename(draft: Draft, document: Document, old_name: str, *, has_own_file: bool) -> Draft:
@@ -107,25 +82,6 @@ def _after_rename(draft: Draft, document: Document, old_name: str, *, has_own_fi
         return draft
     wanted = posixpath.join(folder, file_stem(document.name) + suffix)
     return moved(draft, free_path(wanted, draft.files.keys() - {draft.file}))
-
-
-def _references(document: Document) -> Iterator[tuple[KeyPath, str]]:
-    """Each field that stands for a side file, and the name that is written in it."""
-    return ((each.path, each.written) for each in document.conversions if each.part == "side file")
-
-
-def _with_references_to(draft: Draft, new_path: str) -> Draft:
-    """Rewrites each name of a side file that moving the open file would make wrong."""
-    moves = {draft.file: new_path}
-    for index, document in enumerate(draft.hook_set.documents):
-        path = document.source.path
-        folder = posixpath.dirname(moves.get(path, path))
-        for place, side_file in document.side_files.items():
-            if side_file in moves or folder != posixpath.dirname(path):
-                reference = posixpath.relpath(f"/{moves.get(side_file, side_file)}", f"/{folder}")
-                text = edit.set_value(draft.hook_set.documents[index], place, reference)
-                draft = draft.with_text(text, path)
-    return draft
 
 
 def _files_in_use(draft: Draft) -> int:

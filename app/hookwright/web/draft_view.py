@@ -83,10 +83,6 @@ def edit_response(
     return Response(json.dumps(answer), media_type="application/json")
 
 
-def view(request: Request, draft: Draft, *, notice: str = "") -> Response:
-    return edit_response(request, Draft({}), draft, notice=notice)
-
-
 def _catalogue(request: Request, *, afresh: bool) -> tuple[str, ...] | None:
     """The targets' tool names, read again in each pause so that a keystroke costs no query."""
     state = request.app.state

@@ -1,0 +1,214 @@
+"""The draft on a slow link, offline, and in two tabs."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.workbench import (
+    add_starter,
+    delay,
+    go_to_end_of_line,
+    open_hook,
+    open_workbench,
+    other_tab,
+    replace_yaml,
+    save,
+    set_link,
+    settled_files,
+    text_of,
+    wait_for_text,
+)
+
+AGENT = "my_hooked_agent.yaml"
+HANDOFF = "#field-handoffDescription"
+
+
+@pytest.fixture
+def slow(page):
+    return open_workbench(delay(page))
+
+
+def stored(client, page):
+    return client.get(f"/api/sets/{page.url.split('/')[4]}").json()
+
+
+def clipboard(page):
+    expect(page.locator(".toast")).to_have_text("Copied")
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+@pytest.mark.parametrize("is_down", [False, True])
+def test_a_field_survives_an_invalid_line_that_is_started_at_once(slow, is_down):
+    set_link(slow, isDown=is_down)
+    slow.locator(HANDOFF).press_sequentially("hands over", delay=30)
+    go_to_end_of_line(slow, "handoffDescription")
+    slow.keyboard.type("\n[unfinished", delay=20)
+    if is_down:
+        expect(slow.locator("#trouble")).to_be_visible()
+        slow.reload()
+
+    wait_for_text(slow, "source", "handoffDescription: hands over\n  [unfinished\n")
+
+
+def test_typing_by_turns_in_the_name_and_on_its_line_loses_no_burst(slow):
+    for turn in range(3):
+        slow.locator("#field-name").press("End")
+        slow.keyboard.type(f"_f{turn}", delay=30)
+        go_to_end_of_line(slow, "name: my_")
+        slow.keyboard.type(f"_y{turn}", delay=30)
+
+    files = settled_files(slow)
+
+    name = slow.input_value("#field-name")
+    assert sorted(name.split("_")[3:]) == ["f0", "f1", "f2", "y0", "y1", "y2"]
+    assert f"name: {name}\n" in files[f"{name}.yaml"]
+    assert f"{name}/Stop/1" in files["cases.test.yaml"]
+
+
+def test_a_character_typed_before_the_first_answer_joins_the_file(page):
+    delay(page, 1500).goto("/")
+    page.locator("#source .cm-content").press_sequentially("#")
+    assert settled_files(page)[AGENT].startswith("#api_version")
+
+
+def test_copy_gives_what_was_just_typed_and_says_when_there_is_nothing(slow):
+    slow.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    slow.expected_statuses.add(422)
+    slow.click("#tab-json")
+    slow.fill(HANDOFF, "just typed")
+    slow.click("#copy")
+    assert '"just typed"' in clipboard(slow)
+    assert "class Guard" in clipboard(slow)
+
+    slow.click("#tab-source")
+    replace_yaml(slow, "spec: [")
+    slow.click("#tab-json")
+    slow.click("#copy")
+    expect(slow.locator(".toast.bad")).to_contain_text("cannot be read")
+    slow.click("#tab-source")
+    slow.click("#copy")
+    assert clipboard(slow) == "spec: ["
+
+
+def test_ctrl_z_brings_nothing_from_another_hook_and_enter_indents_as_the_script_does(slow):
+    open_hook(slow, 2)
+    script = slow.locator("#hook-script .cm-content")
+    script.press("Control+A")
+    slow.keyboard.insert_text("#!/usr/bin/env python3\n")
+    open_hook(slow, 3)
+    before = text_of(slow, "hook-script")
+
+    script.press("Control+Z")
+    assert text_of(slow, "hook-script") == before
+
+    script.press("Control+End")
+    slow.keyboard.type("\nif True:\npass")
+    assert text_of(slow, "hook-script").endswith("if True:\n    pass")
+
+
+def test_undo_after_a_merged_save_keeps_the_colleagues_edit(slow, client):
+    save(slow, 1)
+    other = other_tab(slow, slow.url)
+    other.fill(HANDOFF, "from the other tab")
+    save(other, 2)
+
+    open_hook(slow, 2)
+    slow.click("#move-down")
+    expect(slow.locator("#hook-3.open")).to_be_visible()
+    save(slow, 3)
+    slow.click("#undo")
+    expect(slow.locator("#hook-2.open")).to_be_visible()
+    save(slow, 4)
+
+    second = client.get(f"/api/sets/{stored(client, slow)['id']}/revisions/2").json()
+    assert stored(client, slow)["files"] == second["files"]
+
+
+def test_a_double_click_removes_one_hook_and_undo_outlasts_typing(slow):
+    open_hook(slow, 2)
+    slow.dblclick("#remove-hook")
+    expect(slow.locator(".toast")).to_contain_text("Removed the hook “Audit")
+    slow.fill(HANDOFF, "typed afterwards")
+    settled_files(slow)
+    expect(slow.locator(".hook")).to_have_count(2)
+
+    slow.click("#undo")
+
+    expect(slow.locator(".hook")).to_have_count(3)
+    expect(slow.locator(HANDOFF)).to_have_value("typed afterwards")
+
+
+def test_a_second_press_before_the_answer_adds_nothing(slow):
+    slow.locator("#duplicate-document").press("Enter")
+    slow.keyboard.press("Enter")
+    assert sum(path.startswith("my_hooked") for path in settled_files(slow)) == 2
+
+
+def test_each_tab_keeps_its_own_draft_and_a_closed_tabs_is_offered(slow):
+    save(slow, 1)
+    closing = other_tab(slow, slow.url)
+    closing.fill(HANDOFF, "in the closed tab")
+    slow.fill("#field-name", "discarded")
+    slow.once("dialog", lambda confirm: confirm.accept())
+    slow.click("#more summary")
+    with slow.expect_navigation():
+        slow.click("#discard")
+    expect(slow.locator("#field-name")).to_have_value("my_hooked_agent")
+    expect(slow.locator(HANDOFF)).to_have_value("")
+    expect(slow.locator("#left-behind")).to_be_hidden()
+
+    add_starter(slow, "Audit")
+    save(slow, 2)
+    closing.close()
+    reopened = other_tab(slow, slow.url)
+    reopened.click("#resume-draft")
+
+    expect(reopened.locator(HANDOFF)).to_have_value("in the closed tab")
+    save(reopened, 3)
+    expect(reopened.locator(".hook")).to_have_count(4)
+
+
+def test_an_old_draft_is_offered_and_not_imposed_after_new_hook_set_and_restore(slow):
+    slow.fill(HANDOFF, "old draft")
+    slow.goto("/library")
+    slow.get_by_role("link", name="New hook set").click()
+    expect(slow.locator(HANDOFF)).to_have_value("")
+    expect(slow.locator("#left-behind")).to_be_visible()
+
+    save(slow, 1)
+    slow.fill(HANDOFF, "second")
+    save(slow, 2)
+    slow.fill(HANDOFF, "unsaved")
+    slow.goto(f"{slow.url}/history?revision=1")
+    slow.get_by_role("button", name="Restore").click()
+    expect(slow.get_by_role("heading", name="Revision 3")).to_be_visible()
+    slow.get_by_role("link", name="Open in the workbench").click()
+    expect(slow.locator(HANDOFF)).to_have_value("")
+    expect(slow.locator("#left-behind")).to_be_visible()
+
+
+def test_pushing_an_old_revision_ships_what_is_on_screen(slow, client):
+    save(slow, 1)
+    first = stored(client, slow)["files"]
+    slow.fill(HANDOFF, "newer")
+    save(slow, 2)
+
+    open_workbench(slow, f"{slow.url}/revisions/1").get_by_role("button", name="Push").click()
+
+    slow.wait_for_url("**/deploy?revision=3")
+    assert stored(client, slow)["files"] == first
+
+
+def test_saving_apart_after_a_clash_leaves_the_originals_name(slow, client):
+    save(slow, 1)
+    other = other_tab(slow, slow.url)
+    other.fill(HANDOFF, "theirs")
+    save(other, 2)
+    slow.fill(HANDOFF, "mine")
+    slow.fill("#name", "Mine alone")
+
+    slow.click("#save")
+    slow.click("#save-apart")
+
+    expect(slow.locator("#status")).to_have_text("Revision 1")
+    assert stored(client, slow)["name"] == "Mine alone"
+    assert stored(client, other)["name"] == "My hooks"
