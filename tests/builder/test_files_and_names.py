@@ -21,7 +21,7 @@ from tests.builder.test_actions import AGENT_LEVEL, after, imported
 
 GATE = "name: gate\neventType: Stop\nhook:\n  prompt: Pronto, ação?\n"
 SCRIPTED = {
-    "hooks/a.yaml": "name: a\ninstructions: Hi\nhooks:\n  Stop:\n  - {type: command, script: s.py}\n",
+    "hooks/a.yaml": "name: a\nhooks:\n  Stop:\n  - {type: command, script: s.py}\n",
     "hooks/s.py": "#!/usr/bin/env python3\nfrom shared import LIMIT\nprint(LIMIT)\n",
     "hooks/shared.py": "LIMIT = 3\n",
     "a.test.yaml": "hooks: [hooks/a.yaml]\ncases: [{answer: Hi, expect: {answer: accepted}}]\n",
