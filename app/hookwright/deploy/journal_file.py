@@ -1,43 +1,66 @@
-"""The command line's journal: one line of JSON each time that a delivery moves on."""
+"""The command line's journal: one line of JSON each time that a delivery moves on.
+
+A fleet's deliveries all hold the same long scripts. So a long text gets one line of its own, and
+records refer to it by its digest.
+"""
 
 import codecs
+import hashlib
+import json
 import os
 import threading
 from pathlib import Path
+from typing import Any
 
-from pydantic import ValidationError
+from pydantic_core import from_json
 
 from hookwright.deploy.records import Delivery
 from hookwright.errors import HookwrightError
 from hookwright.spec.writing import write_text
 
+_LONG_TEXT = 500
+_REFERENCE = "journal text"
+
 
 class JournalFile:
-    """Records are appended, so that two commands at once cannot lose each other's.
+    """Lines are appended, so that two commands at once cannot lose each other's.
 
-    A record counts only if it is whole: one that a crash or a full disk cut short is passed over.
+    A line counts only if it is whole: one that a crash or a full disk cut short is passed over.
     """
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._texts: dict[str, str] = {}  # those that are in the file, by digest
         self._lock = threading.Lock()
 
     def record(self, delivery: Delivery) -> None:
-        # Starting with a newline keeps this record apart from one that was cut short.
-        line = b"\n" + delivery.model_dump_json().encode() + b"\n"
+        texts: dict[str, str] = {}
+        record = _with_references(delivery.model_dump(mode="json"), texts)
         with self._lock:
+            new = [{"digest": key, "text": texts[key]} for key in texts.keys() - self._texts.keys()]
+            # Starting with a newline keeps each line apart from one that was cut short.
+            lines = "".join(f"\n{json.dumps(each)}\n" for each in [*new, record])
             self._make_folder()
             with open(self.path, "ab", opener=_for_owner_only) as file:
-                file.write(line)
+                file.write(lines.encode())
                 file.flush()
                 os.fsync(file.fileno())
+            self._texts |= texts
 
     def by_target(self) -> dict[str, list[Delivery]]:
         """Each target's deliveries as they were last recorded, oldest first."""
         latest: dict[str, Delivery] = {}
         data = self.path.read_bytes() if self.path.exists() else b""
+        self._texts = {}
         for number, line in enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
-            if delivery := self._parsed(line, number):
+            try:
+                delivery = self._read(line)
+            except (ValueError, KeyError):
+                raise HookwrightError(
+                    f"{self.path}:{number}: This is not a record that push wrote. "
+                    "Mend or remove the line, or name another file with --journal."
+                ) from None
+            if delivery:
                 latest.pop(delivery.id, None)
                 latest[delivery.id] = delivery
         found: dict[str, list[Delivery]] = {}
@@ -45,18 +68,22 @@ class JournalFile:
             found.setdefault(delivery.plan.target.url, []).append(delivery)
         return found
 
-    def _parsed(self, line: bytes, number: int) -> Delivery | None:
+    def _read(self, line: bytes) -> Delivery | None:
         if not line.strip():
             return None
         try:
-            return Delivery.model_validate_json(line)
-        except ValidationError as error:
-            if "EOF while parsing" in error.errors()[0]["msg"]:
+            value = json.loads(line, object_hook=self._text_or_mapping)
+        except ValueError:
+            from_json(line, allow_partial=True)  # Raises unless the line was only cut short.
+            return None
+        match value:
+            case {"digest": str(digest), "text": str(text)}:
+                self._texts[digest] = text
                 return None
-            raise HookwrightError(
-                f"{self.path}:{number}: This is not a record that push wrote. "
-                "Mend or remove the line, or name another file with --journal."
-            ) from None
+        return Delivery.model_validate(value)
+
+    def _text_or_mapping(self, mapping: dict[str, Any]) -> Any:
+        return self._texts[mapping[_REFERENCE]] if _REFERENCE in mapping else mapping
 
     def _make_folder(self) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -64,6 +91,19 @@ class JournalFile:
         # The journal holds live agents' instructions, which must not be committed.
         if self.path.parent.name == ".hookwright" and not ignore_file.exists():
             write_text(ignore_file, "*\n")
+
+
+def _with_references(value: Any, texts: dict[str, str]) -> Any:
+    """Moves each long text into `texts`."""
+    if isinstance(value, dict):
+        return {key: _with_references(each, texts) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_with_references(each, texts) for each in value]
+    if isinstance(value, str) and len(value) >= _LONG_TEXT:
+        digest = hashlib.sha256(value.encode(errors="surrogatepass")).hexdigest()
+        texts[digest] = value
+        return {_REFERENCE: digest}
+    return value
 
 
 def _for_owner_only(path: str, flags: int) -> int:
