@@ -1,4 +1,4 @@
-"""A drift check of many targets, against the same requests one after another.
+"""A drift check of many targets, against the same requests one after another, and a plan.
 
 Run: python -m benchmarks.drift [TARGETS]...
 """
@@ -7,10 +7,14 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from hookwright.agent_api.client import Client, at_once
+from hookwright.agent_api.client import Client
+from hookwright.deploy.apply import roll_out
 from hookwright.deploy.drift import drift_of
-from hookwright.deploy.records import PushOptions
+from hookwright.deploy.journal_file import JournalFile
+from hookwright.deploy.plan import Planner
+from hookwright.deploy.records import Delivery, PushOptions, PushTarget
 from hookwright.deploy.snapshot import survey
 from hookwright.deploy.wanted_set import WantedSet
 from hookwright.spec.hook_set import read_hook_set
@@ -26,11 +30,11 @@ HOOKS = "---\n".join(
 def measure(emulator_url: str, count: int) -> None:
     urls = [f"{emulator_url}/agents/agent-{n}" for n in range(count)]
     hook_set = read_hook_set({"hooks.yaml": HOOKS})
-    documents = hook_set.documents
-    with Client() as client:
-        at_once(
-            lambda url: [client.agent(url).put(d.kind, d.name, d.body()) for d in documents], urls
-        )
+    targets = [PushTarget(url=url) for url in urls]
+    with Client() as client, TemporaryDirectory() as folder:
+        plans = Planner(hook_set, PushOptions()).plan(client, targets)
+        journal = JournalFile(Path(folder, "journal.jsonl"))
+        assert roll_out(client, [Delivery(plan=plan) for plan in plans], journal)
 
     with Client() as client:
         started = time.perf_counter()
@@ -45,7 +49,16 @@ def measure(emulator_url: str, count: int) -> None:
             for kind in KINDS:
                 client.agent(url).documents(kind)
         in_turn = time.perf_counter() - started
-    print(f"{count} targets: {together:.2f} s, in turn {in_turn:.2f} s, {in_turn / together:.1f}x")
+
+    with Client() as client:
+        started = time.perf_counter()
+        plans = Planner(hook_set, PushOptions()).plan(client, targets)
+        planning = time.perf_counter() - started
+    assert not any(plan.refusals or plan.writes for plan in plans)
+    print(
+        f"{count} targets: drift {together:.2f} s, in turn {in_turn:.2f} s, "
+        f"{in_turn / together:.1f}x; plan {planning:.2f} s, {planning / together:.1f}x the drift"
+    )
 
 
 if __name__ == "__main__":

@@ -99,10 +99,19 @@ def test_a_markdown_plan_keeps_a_hooks_text_inside_its_code_block(run, fleet, sa
     assert ("&lt;img" in page, "<img" in page) == (True, False)
 
 
-def test_a_rollback_undoes_the_last_push_and_no_earlier_one(run, fleet, save):
+def test_a_rollback_undoes_a_resumed_push_whole(run, fleet):
+    fleet["staging"][0].agent.quirks = {"500"}
+    run("push", "hooks", "--yes")
+    fleet["staging"][0].agent.quirks = set()
+    assert run("push", "hooks", "--yes", "--resume").code == 0
+    assert (run("rollback", "hooks").code, words(fleet)) == (0, [""] * 4)
+
+
+@pytest.mark.parametrize("flags", [["--yes"], ["--yes", "--resume"]])
+def test_a_rollback_undoes_the_last_push_and_no_earlier_one(run, fleet, save, flags):
     run("push", "hooks", "--yes")
     save(project(fleet, prod="impact"), "hooks/hookwright.yaml")
-    run("push", "hooks", "--yes")
+    run("push", "hooks", *flags)
     save("{broken: [GlobalHook", "hooks/gate.json")
     assert run("rollback", "hooks").code == 0
     assert words(fleet) == ["dev", "staging", "prod", "prod"]

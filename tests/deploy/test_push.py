@@ -107,6 +107,11 @@ def test_a_new_agent_is_written_after_those_it_hands_off_to(site):
     assert site.push(agent("first", handoffs=["second"]), agent("second")).status == "stored"
 
 
+def test_a_name_that_differs_only_in_letter_case_is_not_taken_for_new(site):
+    site.push(hook())
+    assert "letter case" in site.plan(hook("Gate"), prune=True).error
+
+
 def test_a_wrong_address_is_not_taken_for_an_empty_agent(site):
     site.url += "/elsewhere"
     assert "Check the address" in site.plan(hook()).error

@@ -90,6 +90,13 @@ def test_a_hook_switched_on_in_the_portal_is_not_shown_as_off(site):
     assert site.drift(hook()).state == "in_sync"
 
 
+def test_a_switch_that_the_service_did_not_keep_is_never_called_off_or_on(site):
+    site.agent.quirks = {"dropped-tags"}
+    site.push(hook())
+    assert site.switch("gate", REASON).status == "stored_with_differences"
+    assert "activationMode" in site.switch("gate").message
+
+
 @pytest.mark.parametrize("wrong", ["ghost", "triage/Stop/3", "triage/Stop/0", "triage/Stop"])
 def test_a_wrong_name_is_answered_with_the_right_ones(site, wrong):
     site.push(*files())

@@ -152,6 +152,12 @@ def test_a_put_clears_what_it_omits(http):
     assert http.get(f"{AGENTS}/n").json()["properties"]["hooks"] is None
 
 
+def test_a_patch_keeps_what_it_omits(http):
+    http.put(f"{AGENTS}/n", json=custom_agent())
+    http.patch(f"{AGENTS}/n", json=custom_agent() | {"properties": {"instructions": "j"}})
+    assert holds(http.get(f"{AGENTS}/n").json(), custom_agent(instructions="j"))
+
+
 def test_an_agents_type_is_not_returned(http):
     stored = http.put(f"{AGENTS}/n", json=custom_agent(agentType="Autonomous")).json()
     assert "agentType" not in stored["properties"]

@@ -14,7 +14,7 @@ from hookwright.emulator import demo_threads, turns
 from hookwright.emulator.server import running
 from hookwright.emulator.state import Emulator, agent_url
 from hookwright.replay.history import fetch
-from hookwright.replay.items import items_in
+from hookwright.replay.items import chosen, items_in
 from hookwright.simulation.steps import ToolCall
 from tests.support import wait_until
 
@@ -63,7 +63,10 @@ def test_a_thread_runs_the_stored_hooks_and_records_them(live):
     earlier = set(map(identity, threads.messages(live, thread_id)))
     threads.follow_up(live, thread_id, SPEAKER, "3+3")
     assert turn(live, thread_id, earlier) == (["3+3", "6"], "quiet")
-    assert [item.answer for item in items_in(fetch(live, 5))] == ["4 DONE", "6"]
+    assert [item.answer for item in chosen(items_in(fetch(live, 5)), only_blocked=False)] == [
+        "4 DONE",
+        "6",
+    ]
 
 
 def test_a_custom_agents_hooks_run_only_when_it_is_chosen(live):

@@ -2,22 +2,23 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import count
-from uuid import uuid4
+from typing import TypeVar
 
 import typer
 
-from hookwright.agent_api.client import Client
+from hookwright.agent_api.client import Client, at_once
 from hookwright.cli.output import one_line, say, show
 from hookwright.cli.progress import Progress
 from hookwright.deploy import report
 from hookwright.deploy.apply import roll_out
 from hookwright.deploy.journal_file import JournalFile
-from hookwright.deploy.plan import Planner
-from hookwright.deploy.records import Delivery, PushTarget, TargetPlan
+from hookwright.deploy.records import Delivery, TargetPlan
+
+Item = TypeVar("Item")
 
 INTERRUPTED = 130  # the exit code that shells give a program ended by Ctrl-C
 
@@ -43,20 +44,17 @@ def missing_consent(plans: Sequence[TargetPlan]) -> Iterator[str]:
         yield from (f"{each} Add --force to allow it." for each in plan.unagreed_overwrites)
 
 
-def plan_with_progress(
-    planner: Planner,
-    client: Client,
-    targets: Sequence[PushTarget],
-    history: Mapping[str, Sequence[Delivery]],
-) -> list[TargetPlan]:
+def plan_each(work: Callable[[Item], TargetPlan], items: Sequence[Item]) -> list[TargetPlan]:
+    """All at once, with progress."""
     planned = count(1)
+
+    def plan_one(item: Item) -> TargetPlan:
+        plan = work(item)
+        progress.update("Planning targets", next(planned), len(items))
+        return plan
+
     with Progress() as progress:
-        return planner.plan(
-            client,
-            targets,
-            history,
-            on_planned=lambda: progress.update("Planning targets", next(planned), len(targets)),
-        )
+        return at_once(plan_one, items)
 
 
 def status_word(delivery: Delivery) -> str:
@@ -70,12 +68,9 @@ def deliver(
     describe: Callable[[Delivery], str] = status_word,
 ) -> int:
     """Rolls out, printing each target's end as it comes. Returns the exit code."""
-    run = next((each.run for each in deliveries if each.run), uuid4().hex)
-    for each in deliveries:
-        each.run = run
-    narrator = _Narrator(journal, describe)
+    printing = _PrintingJournal(journal, describe)
     with _halting_on_signals() as halt, ThreadPoolExecutor(1) as pool:
-        rolling_out = pool.submit(roll_out, client, deliveries, narrator, halt)
+        rolling_out = pool.submit(roll_out, client, deliveries, printing, halt)
         # On Windows, a signal is not handled during a wait that has no time-out.
         while not wait([rolling_out], _POLL_SECONDS).done:
             pass
@@ -91,7 +86,7 @@ def deliver(
     return INTERRUPTED if halt.is_set() else 1
 
 
-class _Narrator:
+class _PrintingJournal:
     def __init__(self, journal: JournalFile, describe: Callable[[Delivery], str]) -> None:
         self.journal, self.describe = journal, describe
 

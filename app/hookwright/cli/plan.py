@@ -27,7 +27,7 @@ def command(
 ) -> None:
     """Show what a push would change, and write nothing."""
     from hookwright.agent_api.client import Client
-    from hookwright.cli.deploying import plan_with_progress, show_lines
+    from hookwright.cli.deploying import plan_each, show_lines
     from hookwright.deploy import report
     from hookwright.deploy.journal_file import JournalFile
     from hookwright.deploy.plan import Planner
@@ -45,8 +45,11 @@ def command(
         accept_dropped=tuple(accept_dropped or ()),
     )
     planner = Planner(hook_set, options, targets.identity_of(hook_set, paths, name))
+    history = JournalFile(journal).by_target()
     with Client() as client:
-        plans = plan_with_progress(planner, client, chosen, JournalFile(journal).by_target())
+        plans = plan_each(
+            lambda each: planner.plan_target(client, each, history.get(each.url, ())), chosen
+        )
     if output == "json":
         show_json({"targets": [report.plan_json(plan) for plan in plans]})
     else:

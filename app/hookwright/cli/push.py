@@ -1,9 +1,12 @@
 """`hookwright push`."""
 
+import hashlib
+import json
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from uuid import uuid4
 
 import typer
 
@@ -82,7 +85,7 @@ def _deliveries(
     resume: bool,
 ) -> list["Delivery"]:
     """One for each target, in the targets' order."""
-    from hookwright.cli.deploying import plan_with_progress
+    from hookwright.cli.deploying import plan_each
     from hookwright.deploy.records import Delivery
 
     deliveries = {}
@@ -96,13 +99,28 @@ def _deliveries(
         for target in chosen
         if target.url not in deliveries or deliveries[target.url].needs_new_plan
     ]
-    for plan in plan_with_progress(planner, client, to_plan, history):
+    plans = plan_each(
+        lambda each: planner.plan_target(client, each, history.get(each.url, ())), to_plan
+    )
+    for plan in plans:
         if begun := deliveries.get(plan.target.url):
             deliveries[plan.target.url] = begun.replanned(plan)
         else:
             digest = planner.digest(plan.target.environment)
             deliveries[plan.target.url] = Delivery(plan=plan, digest=digest)
-    return [deliveries[target.url] for target in chosen]
+    ordered = [deliveries[target.url] for target in chosen]
+    _put_in_one_run(ordered)
+    return ordered
+
+
+def _put_in_one_run(deliveries: Sequence["Delivery"]) -> None:
+    """A rollback undoes one run. Only a resume of the very same push continues an earlier one."""
+    content = json.dumps([(each.plan.target.url, each.digest) for each in deliveries])
+    signature = hashlib.sha256(content.encode()).hexdigest()[:12]
+    earlier = (each.run for each in deliveries if each.run.startswith(signature))
+    run = next(earlier, f"{signature}-{uuid4().hex}")
+    for each in deliveries:
+        each.run = run
 
 
 def _begun(

@@ -24,7 +24,7 @@ def command(
     journal: targets.Journal = targets.JOURNAL,
 ) -> None:
     """Put back what the last push found, from its journal."""
-    from hookwright.agent_api.client import Client, at_once
+    from hookwright.agent_api.client import Client
     from hookwright.cli import deploying
     from hookwright.deploy import report
     from hookwright.deploy.journal_file import JournalFile
@@ -49,7 +49,7 @@ def command(
         say(f"Left alone: {report.counted(left_alone, 'target')} that it did not change.")
 
     with Client() as client:
-        plans = at_once(lambda push: plan_rollback(client, push, force), undone)
+        plans = deploying.plan_each(lambda push: plan_rollback(client, push, force), undone)
         deploying.show_lines(report.plan_lines(plans, is_in_waves=False))
         deploying.refuse(deploying.missing_consent(plans))
         if not any(plan.writes or plan.error for plan in plans):

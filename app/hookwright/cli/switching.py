@@ -5,7 +5,7 @@ from contextlib import suppress
 from getpass import getuser
 from pathlib import Path
 
-from hookwright.agent_api.client import Client, at_once
+from hookwright.agent_api.client import Client
 from hookwright.agent_api.errors import AgentError
 from hookwright.cli import deploying
 from hookwright.deploy.journal_file import JournalFile
@@ -28,7 +28,8 @@ def switch(hook: str, reason: str | None, targets: Sequence[PushTarget], journal
         return f"{hook} is switched {state}" if delivery.wrote else f"{hook} was already {state}"
 
     with Client() as client:
-        deliveries = [Delivery(plan=each, purpose="switch") for each in at_once(plan, targets)]
+        plans = deploying.plan_each(plan, targets)
+        deliveries = [Delivery(plan=each, purpose="switch") for each in plans]
         return deploying.deliver(client, deliveries, JournalFile(journal), describe)
 
 

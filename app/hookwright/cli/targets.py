@@ -134,7 +134,3 @@ def _given_targets(
             raise HookwrightError(f"{url} is not in {' or '.join(chosen_environments)}.")
         targets[url] = PushTarget(url=url, environment=environment)
     return list(targets.values())
-
-
-def read_targets(given: Sequence[str]) -> list["PushTarget"]:
-    return choose_targets(None, given, None)

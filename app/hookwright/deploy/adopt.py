@@ -10,7 +10,7 @@ from hookwright.agent_api.agent import without_nulls
 from hookwright.agent_api.connection import Body
 from hookwright.deploy.differences import events_of, normalised_hook, paired_hooks
 from hookwright.deploy.parts import parts_touched
-from hookwright.deploy.placeholders import PlaceholderKeeper, Syntax
+from hookwright.deploy.placeholders import PlaceholderRestorer, Syntax
 from hookwright.deploy.records import Change, key_of
 from hookwright.deploy.switch import switched_on
 from hookwright.deploy.tags import other_tags
@@ -42,7 +42,7 @@ class _Adoption:
         self.hook_set = read_hook_set(files)
         self.environment_name = project_environment(self.hook_set, environment)
         self.environment = self._resolved().environment
-        self.keeper = PlaceholderKeeper(self.environment.values if self.environment else {})
+        self.placeholders = PlaceholderRestorer(self.environment.values if self.environment else {})
 
     def take(self, change: Change) -> None:
         keys = [key_of(each.kind, each.name) for each in self._resolved().documents]
@@ -67,7 +67,7 @@ class _Adoption:
             self._take_event(index, event, events_of(live).get(event, []), change)
 
     def write_values(self) -> None:
-        for name, value in self.keeper.edited_values.items():
+        for name, value in self.placeholders.edited_values.items():
             if (project := self.hook_set.project) and self.environment:
                 path = project.written_path(("environments", self.environment.name, "values", name))
                 whole = (0, len(project.text))
@@ -133,7 +133,7 @@ class _Adoption:
         if hook and hook.modules:
             value = self._script_with_modules(hook, live)
         else:
-            value = self.keeper.data(authored, live, _syntax(hook, path))
+            value = self.placeholders.data(authored, live, _syntax(hook, path))
         if value == authored:
             return
         side_file = document.side_files.get(path)
@@ -162,16 +162,16 @@ class _Adoption:
         script, modules = bundles.split(live)
         texts = {name: module.text for name, module in hook.modules.items()}
         restored = {
-            name: self.keeper.text(texts[name], text, "python")
+            name: self.placeholders.text(texts[name], text, "python")
             for name, text in modules.items()
             if name in texts
         }
         edited = {hook.modules[n].path: text for n, text in restored.items() if text != texts[n]}
         if not modules or modules.keys() - texts.keys() or any(map(self._is_shared, edited)):
-            return self.keeper.text(bundles.bundle(hook.own_text, texts), live, "python")
+            return self.placeholders.text(bundles.bundle(hook.own_text, texts), live, "python")
         for path, text in edited.items():
             self._write(path, text)
-        return self.keeper.text(hook.own_text, script, "python")
+        return self.placeholders.text(hook.own_text, script, "python")
 
     def _is_shared(self, path: str) -> bool:
         return sum(each.other_files.count(path) for each in self.hook_set.documents) > 1

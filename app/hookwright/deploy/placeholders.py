@@ -30,7 +30,7 @@ _IN_TEXT = r"(?<!\$)\$\{\{\s*([\w-]+)\s*\}\}"
 _IN_SCRIPT = rf"[\"']{_IN_TEXT}[\"']"
 
 
-class PlaceholderKeeper:
+class PlaceholderRestorer:
     def __init__(self, values: dict[str, Any]) -> None:
         self.values = values
         self._live_values: dict[str, Any] = {}

@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from hookwright.agent_api.agent import Agent
 from hookwright.agent_api.client import Client, at_once
@@ -56,7 +56,6 @@ class Planner:
         targets: Sequence[PushTarget],
         history: Mapping[str, Sequence[Delivery]] | None = None,
         accepted: Mapping[str, Collection[str]] | None = None,
-        on_planned: Callable[[], None] = lambda: None,
     ) -> list[TargetPlan]:
         """`history` holds each target's earlier deliveries by its URL, oldest first.
 
@@ -65,18 +64,16 @@ class Planner:
 
         def plan_one(target: PushTarget) -> TargetPlan:
             earlier = (history or {}).get(target.url, ())
-            plan = self._plan(client, target, earlier, (accepted or {}).get(target.url, ()))
-            on_planned()
-            return plan
+            return self.plan_target(client, target, earlier, (accepted or {}).get(target.url, ()))
 
         return at_once(plan_one, targets)
 
-    def _plan(
+    def plan_target(
         self,
         client: Client,
         target: PushTarget,
         history: Sequence[Delivery],
-        accepted: Collection[str],
+        accepted: Collection[str] = (),
     ) -> TargetPlan:
         resolved = self.wanted_set.resolve(target.environment)
         plan = TargetPlan(
@@ -144,13 +141,14 @@ def _read_again(agent: Agent, change: Change, live: dict[str, Body]) -> None:
     listed = next((key for key in live if key.casefold() == change.key.casefold()), None)
     if listed is None:
         return
+    if listed != change.key:  # The service may or may not take the two names for one.
+        raise AgentError(
+            f"The agent has {live[listed]['name']}, which differs from the {change.title} only in "
+            "letter case. Use the same spelling, or delete that one first."
+        )
     body = agent.get(change.kind, change.name)
     if body is None:  # Taken for new, it would be overwritten.
-        raise AgentError(
-            f"The {change.title} cannot be read, though the agent lists {live[listed]['name']}. "
-            "Check the letter case of the name, and plan again."
-        )
-    del live[listed]
+        raise AgentError(f"The agent lists the {change.title}, but it cannot be read. Plan again.")
     live[change.key] = body
 
 

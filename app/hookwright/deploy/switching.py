@@ -50,15 +50,14 @@ def _switch_agent_level_hook(agent: Agent, name: str, off: Switch | None) -> tup
     live = agent.get("GlobalHook", name)
     if live is None:
         raise _no_such_hook(agent, name)
-    if off is None:
-        return live, switched_on(live)
     if switches_in(live):
-        return live, live
+        return live, live if off else switched_on(live)
     if is_on_demand(live):
         raise _CannotSwitchError(
-            f"{name} is on demand, so it already runs only in threads that switch it on."
+            f"{name} is on demand, and not because of a switch, so it runs only in threads that "
+            "ask for it. To change that, push it with another `activationMode`."
         )
-    return live, agent_level_hook_off(switched_on(live), off)
+    return live, agent_level_hook_off(switched_on(live), off) if off else switched_on(live)
 
 
 def _switch_in_custom_agent(agent: Agent, hook_id: str, off: Switch | None) -> tuple[Body, Body]:

@@ -6,6 +6,7 @@ from hookwright.agent_api.agent import TOOLS_ROUTE
 from hookwright.agent_api.connection import Body
 from hookwright.emulator import storing
 from hookwright.emulator.requests import Addressed, JsonBody, ServiceError, hang, invalid, page_of
+from hookwright.emulator.state import EmulatedAgent
 from hookwright.spec.fields import RESERVED_PREFIX
 from hookwright.spec.kinds import CUSTOM_AGENT, KINDS, Kind
 
@@ -27,10 +28,7 @@ def _add_routes(kind: Kind, route: str) -> None:
 
     @router.put(route + "/{name}", status_code=202, response_model=None)
     async def write(request: Request, agent: Addressed, name: str, body: JsonBody) -> Body:
-        storing.check(agent, kind, name, body)
-        agent.write(kind, name, stored := storing.as_stored(agent, kind, name, body))
-        await hang(request, agent)
-        return stored
+        return await _store(request, agent, kind, name, body)
 
     @router.delete(route + "/{name}", status_code=204)
     async def delete(request: Request, agent: Addressed, name: str) -> None:
@@ -45,6 +43,26 @@ def _add_routes(kind: Kind, route: str) -> None:
 for each in KINDS.values():
     if each.has_envelope:
         _add_routes(each.name, each.route)
+
+
+@router.patch(CUSTOM_AGENT.route + "/{name}", status_code=202, response_model=None)
+async def patch(request: Request, agent: Addressed, name: str, body: JsonBody) -> Body:
+    """Unlike a PUT, this keeps the properties that it omits."""
+    kind = CUSTOM_AGENT.name
+    if (old := agent.documents[kind].get(name)) is None:
+        raise ServiceError(404, "NotFound", f"There is no such {kind}.")
+    if not isinstance(body.get("properties"), dict):
+        raise invalid("`properties` is required.")
+    merged = old | body | {"properties": old["properties"] | body["properties"]}
+    return await _store(request, agent, kind, name, merged)
+
+
+async def _store(request: Request, agent: EmulatedAgent, kind: Kind, name: str, body: Body) -> Body:
+    storing.check(agent, kind, name, body)
+    stored = storing.as_stored(agent, kind, name, body)
+    agent.write(kind, name, stored)
+    await hang(request, agent)
+    return stored
 
 
 @router.get(TOOLS_ROUTE, response_model=None)

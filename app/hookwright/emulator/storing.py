@@ -1,6 +1,7 @@
 """What the service refuses, adds and drops when it is sent a document."""
 
 import json
+from typing import assert_never
 
 from hookwright.agent_api.agent import without_nulls
 from hookwright.agent_api.connection import Body
@@ -48,22 +49,38 @@ def _check_values(body: Body) -> None:
 
 def as_stored(agent: EmulatedAgent, kind: Kind, name: str, body: Body) -> Body:
     sent = without_nulls(body)
-    if kind == "ExtendedAgent":
-        properties = dict.fromkeys(fields.AGENT_FIELDS) | sent["properties"]
-        del properties["agentType"]
-        if events := properties["hooks"]:
-            properties["hooks"] = {e: [_hook(agent, h) for h in events[e]] for e in events}
-    else:
-        properties = {"activationMode": "always", "description": None} | sent["properties"]
-        properties["hook"] = _hook(agent, properties.get("hook", {}))
-        for dropped in fields.DROPPED_PROPERTIES:
-            properties.pop(dropped, None)
-        if "stuck-type" in agent.quirks and (old := agent.documents[kind].get(name)):
-            properties["hook"]["type"] = old["properties"]["hook"]["type"]
-    head: Body = {"name": name, "type": kind, "tags": [], "owner": None}
+    match kind:
+        case "ExtendedAgent":
+            properties = _custom_agent(agent, sent["properties"])
+        case "GlobalHook":
+            properties = _agent_level_hook(agent, name, sent["properties"])
+        case "ToolPolicy":
+            raise ValueError("The policy is stored among the settings, as it was sent.")
+        case _:
+            assert_never(kind)
     if "dropped-tags" in agent.quirks:
         sent.pop("tags", None)
+    head: Body = {"name": name, "type": kind, "tags": [], "owner": None}
     return head | dict(sent) | {"type": kind, "properties": properties}
+
+
+def _custom_agent(agent: EmulatedAgent, sent: Body) -> Body:
+    properties: Body = dict.fromkeys(fields.AGENT_FIELDS) | sent
+    del properties["agentType"]
+    if events := properties["hooks"]:
+        properties["hooks"] = {
+            event: [_hook(agent, hook) for hook in hooks] for event, hooks in events.items()
+        }
+    return properties
+
+
+def _agent_level_hook(agent: EmulatedAgent, name: str, sent: Body) -> Body:
+    kept = {key: value for key, value in sent.items() if key not in fields.DROPPED_PROPERTIES}
+    hook = _hook(agent, sent.get("hook", {}))
+    old = agent.documents["GlobalHook"].get(name)
+    if old and "stuck-type" in agent.quirks:
+        hook["type"] = old["properties"]["hook"]["type"]
+    return {"activationMode": "always", "description": None} | kept | {"hook": hook}
 
 
 def _hook(agent: EmulatedAgent, sent: Body) -> Body:
