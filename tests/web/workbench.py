@@ -107,7 +107,7 @@ def choose(page, **choices):
 
 def add_starter(page, title, **answers):
     page.click("#open-add-hook")
-    starter = page.locator(".starter", has_text=title)
+    starter = page.locator(".starter", has=page.locator("summary strong", has_text=title))
     starter.locator("summary").click()
     for name, answer in answers.items():
         starter.locator(f"[name={name}]").fill(answer)
