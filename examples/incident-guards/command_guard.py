@@ -1,4 +1,4 @@
-# Hookwright's command_guard, version 1, digest b43cd692669e.
+# Hookwright's command_guard, version 1, digest e362a8059a07.
 """Tells what a tool call would do, and whether to pass it, ask or deny it.
 
 A guard that reads text stops mistakes. RBAC is the boundary. Start reading at `Guard`.
@@ -1473,15 +1473,17 @@ def usual_spelling(word):
 
 def traits(call):
 	arguments = arguments_of(call)
-	operands = arguments.operands
-	if call.program == "kubectl":
-		operands = [piece for operand in operands for piece in operand.split("/", 1)]
-	options = [
-		f"{usual_spelling(name)}={values[-1]}"
-		for name, values in arguments.options.items()
+	operands, options = arguments.operands, arguments.options
+	if call.program == "az":
+		operands, options = split_azure(call.words[1:])
+	elif call.program == "kubectl" and operands[1:]:
+		operands[1:2] = operands[1].split("/", 1)
+	written = [
+		f"{usual_spelling(name)}={''.join(values[-1:])}"
+		for name, values in options.items()
 		if name.startswith("--") or len(name) == 2
 	]
-	return [usual_spelling(operand) for operand in operands], options
+	return [usual_spelling(operand) for operand in operands], written
 
 
 def has_all(patterns, words):
@@ -1508,16 +1510,22 @@ def breaks_rule(rule, calls):
 def is_excepted(rules, call):
 	if call is None:
 		return False
-	for wanted in rules:
-		if fits(wanted.program, call.program):
-			patterns, wanted_options = traits(wanted)
-			operands, options = traits(call)
-			if patterns and "*" in patterns[-1]:
-				patterns += patterns[-1:] * (len(operands) - len(patterns))
-			has_operands = len(operands) >= len(patterns) and all(map(fits, patterns, operands))
-			if has_operands and has_all(wanted_options, options):
-				return True
-	return is_excepted(rules, call.parent)
+	return any(excuses(rule, call) for rule in rules) or is_excepted(rules, call.parent)
+
+
+def excuses(rule, call):
+	if not fits(rule.program, call.program):
+		return False
+	patterns, wanted_options = traits(rule)
+	operands, options = traits(call)
+	if len(operands) < len(patterns) or not all(map(fits, patterns, operands)):
+		return False
+	for position, operand in enumerate(operands if patterns else []):
+		is_target = call.program == "rm" or "*" in patterns[-1] or "/" in operand
+		is_another = position >= len(patterns) and is_target and not fits(patterns[-1], operand)
+		if is_another or "/../" in operand:
+			return False
+	return has_all(wanted_options, options)
 
 
 # Turns the effects of a call into pass, ask or deny.

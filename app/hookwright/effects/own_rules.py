@@ -1,5 +1,6 @@
 """A user's own rules. Each is a command as it would be typed, and may use `*` in a word."""
 
+from hookwright.effects.azure import split_azure
 from hookwright.effects.parts import ProgramCall, fits
 from hookwright.effects.programs import arguments_of, is_preview
 from hookwright.effects.shell import read_shell
@@ -25,15 +26,17 @@ def usual_spelling(word: str) -> str:
 def traits(call: ProgramCall) -> tuple[list[str], list[str]]:
     """A call's operands, and its options with their values, each in its usual spelling."""
     arguments = arguments_of(call)
-    operands = arguments.operands
-    if call.program == "kubectl":
-        operands = [piece for operand in operands for piece in operand.split("/", 1)]
-    options = [
-        f"{usual_spelling(name)}={values[-1]}"
-        for name, values in arguments.options.items()
+    operands, options = arguments.operands, arguments.options
+    if call.program == "az":
+        operands, options = split_azure(call.words[1:])
+    elif call.program == "kubectl" and operands[1:]:
+        operands[1:2] = operands[1].split("/", 1)
+    written = [
+        f"{usual_spelling(name)}={''.join(values[-1:])}"
+        for name, values in options.items()
         if name.startswith("--") or len(name) == 2
     ]
-    return [usual_spelling(operand) for operand in operands], options
+    return [usual_spelling(operand) for operand in operands], written
 
 
 def has_all(patterns: list[str], words: list[str]) -> bool:
@@ -59,17 +62,24 @@ def breaks_rule(rule: str, calls: list[ProgramCall]) -> bool:
 
 
 def is_excepted(rules: list[ProgramCall], call: "ProgramCall | None") -> bool:
-    """Whether the call, or one that runs it, starts with a rule's operands and has its options."""
+    """Whether a rule excuses the call, or one that runs it."""
     if call is None:
         return False
-    for wanted in rules:
-        if fits(wanted.program, call.program):
-            patterns, wanted_options = traits(wanted)
-            operands, options = traits(call)
-            if patterns and "*" in patterns[-1]:
-                # `rm /tmp/*` must not excuse `rm /tmp/a /data`.
-                patterns += patterns[-1:] * (len(operands) - len(patterns))
-            has_operands = len(operands) >= len(patterns) and all(map(fits, patterns, operands))
-            if has_operands and has_all(wanted_options, options):
-                return True
-    return is_excepted(rules, call.parent)
+    return any(excuses(rule, call) for rule in rules) or is_excepted(rules, call.parent)
+
+
+def excuses(rule: ProgramCall, call: ProgramCall) -> bool:
+    """Stricter than `breaks_rule`: the operands must start with the rule's, in their order."""
+    if not fits(rule.program, call.program):
+        return False
+    patterns, wanted_options = traits(rule)
+    operands, options = traits(call)
+    if len(operands) < len(patterns) or not all(map(fits, patterns, operands)):
+        return False
+    # A rule for one target must not excuse a second, or a path that leads out of the first.
+    for position, operand in enumerate(operands if patterns else []):
+        is_target = call.program == "rm" or "*" in patterns[-1] or "/" in operand
+        is_another = position >= len(patterns) and is_target and not fits(patterns[-1], operand)
+        if is_another or "/../" in operand:
+            return False
+    return has_all(wanted_options, options)

@@ -1,0 +1,147 @@
+from datetime import datetime
+
+import pytest
+
+from hookwright.effects.guard import Guard
+from hookwright.effects.guard_script import read_settings, with_settings
+from hookwright.errors import HookwrightError
+from hookwright.spec.policy import ToolPattern
+from hookwright.starters import STARTERS
+from tests.starters.running import hook_set_of, outcome_of
+
+
+def script_of(key, policy_denies=(), **answers):
+    return STARTERS[key].build(answers, policy_denies).fields["script"]
+
+
+def decide(key, command, policy_denies=(), tool="RunInTerminal", **answers):
+    guard = Guard(**read_settings(script_of(key, policy_denies, **answers)))
+    return guard.decide(tool, {"command": command})
+
+
+@pytest.mark.parametrize(
+    ("command", "response"),
+    [
+        ("az storage account update -n stprod01", "ask"),
+        ("az appservice plan delete -g rg-prod", "ask"),
+        ("kubectl config use-context AKS-PRD && kubectl rollout restart deploy/web", "ask"),
+        ("G=production; az vm restart -g rg-$G", "ask"),
+        ("kubectl delete pod products -n prod", "ask"),
+        ("az vm restart -g rg-prod -n 'never closed", "ask"),
+        ("kubectl delete pod products", "pass"),
+        ("az vm restart -g rg-nonproduction", "pass"),
+        ("az vm restart -g rg-dev # not prod", "pass"),
+        ("kubectl rollout status deploy/web -n prod", "pass"),
+    ],
+)
+def test_production_is_found_anywhere_in_the_call(command, response):
+    assert decide("ask-production", command)[0] == response
+
+
+@pytest.mark.parametrize(
+    ("always", "never", "command", "response"),
+    [
+        ("./wipe.sh", "", "./wipe.sh", "deny"),
+        ("./wipe.sh", "", "cd /srv && sudo bash wipe.sh --now", "deny"),
+        ("kubectl get secrets", "", "kubectl -n shop get secret/db", "deny"),
+        ("kubectl get secrets", "", "grep 'kubectl get secrets' notes", "pass"),
+        ("kubectl drain", "", "kubectl drain a --dry-run=client", "pass"),
+        ("az vm stop -g rg-pay", "", "az vm stop --resource-group rg-pay -n a", "deny"),
+        ("az vm stop -g rg-pay", "", "az vm stop -g rg-lab -n a", "pass"),
+        ("az vm stop", "", "az vm show -n stop", "pass"),
+        ("chmod 777", "", "chmod -R a+rwx /srv", "deny"),
+        ("", "kubectl delete pod -n lab", "kubectl --namespace=lab delete pod a", "pass"),
+        ("", "kubectl delete pod -n lab", "kubectl delete pod a", "deny"),
+        ("", "kubectl delete pod", "kubectl delete ns pod", "deny"),
+        ("", "kubectl delete pod", "kubectl delete pod/a deploy/b", "deny"),
+        ("", "kubectl delete pod", "kubectl delete pod a; rm -rf /srv", "deny"),
+        ("", "az group delete -n lab", "az group delete -n shop --tag lab", "deny"),
+        ("", "az group delete -n lab", "az group delete --yes --name lab", "pass"),
+        ("", "rm -r /tmp/*", "rm -rf /tmp/a /tmp/b", "pass"),
+        ("", "rm -r /tmp/*", "rm -rf /tmp/a /data", "deny"),
+        ("", "rm -r /tmp/*", "rm -rf /tmp/../data", "deny"),
+        ("", "rm -rf build", "rm -rf build /data", "deny"),
+        ("", "./report.sh", "./report.sh --daily", "pass"),
+        ("kubectl scale", "kubectl scale -n lab", "kubectl scale deploy a -n lab", "pass"),
+    ],
+)
+def test_own_rules(always, never, command, response):
+    assert decide("deny-destructive", command, rules=always, exceptions=never)[0] == response
+
+
+def test_the_reason_says_what_was_recognised_and_what_to_do():
+    _, reason = decide("deny-destructive", "az vm list && az group delete -n a")
+    assert "az group delete, which removes a resource or data" in reason
+    assert "let the user remove it" in reason
+
+
+def test_the_strictest_response_wins_whatever_the_gravest_effect():
+    command = "./fix.sh; az account get-access-token"
+    assert decide("deny-destructive", command, reveal="deny")[0] == "deny"
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    ["bash(az * DELETE *)", "RunAzCli*", "Run*(*rg-prod*)", "bash(kubectl *)", "Other", "bash(az"],
+)
+@pytest.mark.parametrize("tool", ["RunInTerminal", "RunAzCliWriteCommands"])
+def test_an_ask_never_weakens_a_policys_deny(pattern, tool):
+    command = "az group delete -n rg-prod"
+    is_denied = ToolPattern.parse(pattern).matches(tool, {"command": command})
+    assert decide("ask-production", command, [pattern], tool)[0] == ("deny" if is_denied else "ask")
+
+
+@pytest.mark.parametrize(
+    ("window", "zone", "now", "outcome"),
+    [
+        ("Fri 16:00 to Mon 08:00", "UTC", "2027-01-10T23:00Z", "denied"),
+        ("Fri 16:00 to Mon 08:00", "UTC", "2027-01-08T15:59Z", "delivered"),
+        ("saturday to sunday", "UTC", "2027-01-10T23:59Z", "denied"),
+        ("22:00 to 6:00", "UTC", "2027-01-05T05:00Z", "denied"),
+        ("2027-12-20 to 2028-01-03", "UTC", "2028-01-03T23:00Z", "denied"),
+        ("2027-12-20 to 2028-01-03", "UTC", "2028-01-04T00:00Z", "delivered"),
+        ("09:00 to 10:00", "Europe/Lisbon", "2027-07-01T08:30Z", "denied"),
+        ("09:00 to 10:00", "Europe/Lisbon", "2027-01-01T08:30Z", "delivered"),
+    ],
+)
+def test_a_freeze_holds_only_inside_its_window(sandbox, window, zone, now, outcome):
+    hook_set = hook_set_of("change-freeze", windows=window, time_zone=zone)
+    moment = datetime.fromisoformat(now)
+    assert outcome_of(sandbox, hook_set, "az vm restart -n a", now=moment) == outcome
+
+
+@pytest.mark.parametrize(
+    ("answers", "message"),
+    [
+        ({"windows": "Fri to 08:00"}, "both ends"),
+        ({"windows": "2027-02-30"}, "no freeze window"),
+        ({"windows": "2028-01-03 to 2027-12-20"}, "must end after"),
+        ({"time_zone": "../Mars"}, "no time zone"),
+        ({"destroy": "block"}, "Destroy must be one of"),
+        ({"destroy": "pass", "unknown": "pass"}, "would pass everything"),
+        ({"rules": "echo 'open"}, "not a command"),
+        ({"rules": "kubectl delete pod", "exceptions": "kubectl delete"}, "would stop nothing"),
+    ],
+)
+def test_a_guard_that_could_not_work_is_refused(answers, message):
+    with pytest.raises(HookwrightError, match=message):
+        script_of("deny-destructive", **answers)
+
+
+def test_a_guard_that_would_not_fit_is_refused():
+    with pytest.raises(HookwrightError, match="the service takes 65,536"):
+        script_of("ask-production", [f"bash(program-{n} *)" for n in range(1000)])
+
+
+def test_a_setting_that_was_misspelt_by_hand_is_an_error():
+    settings = read_settings(script_of("deny-destructive"))
+    with pytest.raises(ValueError, match="misspelt"):
+        Guard(**settings, were=["prod"])
+
+
+def test_editing_keeps_the_rest_of_the_script():
+    script = script_of("deny-destructive").replace('read="pass",', 'read="pass",  # não mexer')
+    awkward = ['say "é" \\', "b" * 100]
+    edited = with_settings(script, {"read": "ask", "destroy": "deny", "never_stop": awkward})
+    assert 'read="ask",  # não mexer' in edited
+    assert read_settings(edited) == read_settings(script) | {"read": "ask", "never_stop": awkward}
