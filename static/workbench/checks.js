@@ -22,6 +22,13 @@ on("htmx:before:request", "#run-checks", () => {
 });
 on("draft-sent", "#run-checks", () => (ranOn = draft.version()));
 
+// Cancel takes the place of the button that was pressed, where a double click would hit it.
+form.querySelector("[data-stop]")?.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation());
+// That button was hidden meanwhile, and so lost the focus.
+let pressed = null;
+form.addEventListener("submit", (event) => (pressed = event.submitter));
+on("htmx:finally:request", "#run-checks", () => document.activeElement === document.body && pressed?.focus());
+
 function showFailure(reason) {
   const notice = byId("run-failed").content.cloneNode(true);
   notice.querySelector("[data-reason]").textContent = reason;

@@ -144,6 +144,12 @@ def test_every_starter_is_clean_unless_it_needs_a_model(check, key):
         assert (found, report["accepted"]) == (set(), [])
 
 
+def test_a_preset_that_asks_about_what_the_policy_denies_fails(check):
+    policy = json.dumps({"allow": [], "ask": [], "deny": ["bash(az webapp restart *)"]})
+    report = check(starter_files("ask-production", {}) | {"tool-permissions.json": policy})
+    assert "weakens-policy" in errors(report)
+
+
 def test_the_example_passes(hookwright):
     result = hookwright("check", Path(__file__).parents[2] / "examples" / "incident-guards")
     assert result.returncode == 0, result.stdout

@@ -56,6 +56,18 @@ def test_a_stream_that_ends_early_gives_no_outcome(page, open_tests):
     expect(results).to_contain_text("no outcome")
 
 
+def test_a_double_click_runs_once_and_cancel_leaves_no_outcome(page, open_tests):
+    results = open_tests(hook_set([REJECTED], Stop=[NEEDS_DONE]))
+    check = page.get_by_role("button", name="Check", exact=True)
+    check.dblclick(delay=50)
+    expect(results).to_contain_text("1 of 1 case passed")
+    expect(check).to_be_focused()
+    replace_yaml(page, hook_set(Stop=[bash("sleep 25")])["h.yaml"])
+    press(page, "Check")
+    press(page, "Cancel")
+    expect(results).to_contain_text("no outcome")
+
+
 def test_two_agents_columns_have_different_heads(page, open_tests):
     def agent(name):
         spec = {"instructions": "Help.", "hooks": {"Stop": [NEEDS_DONE]}}

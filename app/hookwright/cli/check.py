@@ -11,6 +11,7 @@ from hookwright.checks.findings import RULE_SUMMARIES
 from hookwright.checks.gate import Gate
 from hookwright.checks.report import CheckResult, with_examples
 from hookwright.cli.inputs import Unconfined
+from hookwright.cli.named_files import require_named_files_readable
 from hookwright.cli.output import say, show, show_json
 from hookwright.cli.progress import Progress
 from hookwright.lint import Finding, reports
@@ -18,8 +19,6 @@ from hookwright.llm import model_from_environment
 from hookwright.sandbox import Sandbox
 from hookwright.simulation.workers import Workers
 from hookwright.spec import disk
-from hookwright.spec.dialects import InventedSchemaError
-from hookwright.spec.hook_set import HookSet
 from hookwright.suites.plans import plan_from_disk
 
 CheckFormat = Literal["text", "json", "sarif", "github"]
@@ -35,7 +34,7 @@ def command(
 ) -> None:
     """Lint, test and probe, as one gate. Exits with 1 if anything fails it."""
     hook_sets, environments = disk.load_projects(paths), env or ()
-    _require_named_files_readable(hook_sets, paths)
+    require_named_files_readable(paths, hook_sets)
     read_plan = partial(plan_from_disk, paths, environments)
     with Sandbox(unconfined=unconfined) as sandbox, Progress() as progress:
         workers = Workers(sandbox, model_from_environment())
@@ -44,16 +43,6 @@ def command(
             progress.update(step.doing, step.done, step.total)
     _print(gate.result, format)
     raise typer.Exit(0 if gate.result.passed else 1)
-
-
-def _require_named_files_readable(hook_sets: list[HookSet], paths: list[Path]) -> None:
-    """A broken file in a folder is a finding. One that was named is bad input."""
-    named = {path.resolve() for path in paths}
-    for hook_set in hook_sets:
-        for error in hook_set.errors:
-            # An invented schema was read well enough to say what is wrong with it.
-            if Path(error.path).resolve() in named and not isinstance(error, InventedSchemaError):
-                raise error
 
 
 def _print(result: CheckResult, format: CheckFormat) -> None:

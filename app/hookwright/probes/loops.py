@@ -125,7 +125,9 @@ class StopHook:
 
 
 def probe_pairs(hooks: list[StopHook]) -> Iterator[ProbeFinding]:
-    for one, other in combinations(hooks, 2):
+    # Agent-level hooks first, since they are in every custom agent's lineup and not the reverse.
+    ordered = sorted(hooks, key=lambda each: not each.subject.hook.is_agent_level)
+    for one, other in combinations(ordered, 2):
         run_together = one.subject.hook in other.subject.lineup.hooks
         if run_together and (answer := _answer_that_should_pass_both(one, other)):
             first, second = one.subject.hook.id, other.subject.hook.id
