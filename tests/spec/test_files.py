@@ -19,6 +19,7 @@ from hookwright.errors import HookwrightError
 from hookwright.spec import archive, disk, edit, writing
 from hookwright.spec.gather import Gathering
 from hookwright.spec.hook_files import read_file, read_if_about_hooks
+from hookwright.spec.hook_set import read_hook_set
 from hookwright.spec.layouts import lay_out
 from tests.hook_files import write
 
@@ -215,6 +216,11 @@ def test_an_accent_matches_however_it_is_composed(in_yaml, on_disk):
     hook = HOOK.replace("Hi", unicodedata.normalize(in_yaml, "ação.md"))
     files = {"g.yaml": hook, unicodedata.normalize(on_disk, "ação.md"): "Found"}
     assert imported(files).hooks[0].text == "Found"
+
+
+def test_a_side_file_that_is_sent_as_text_is_cleaned_like_one_from_disk():
+    files = {"g.yaml": HOOK.replace("Hi", "p.md"), "p.md": "\ufeffOne\r\nTwo"}
+    assert read_hook_set(files).hooks[0].text == "One\nTwo"
 
 
 def test_a_zip_from_macos_has_its_names_read_as_utf8():

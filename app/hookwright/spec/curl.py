@@ -11,10 +11,6 @@ from hookwright.spec.document import Document
 from hookwright.spec.kinds import KINDS, Kind
 from hookwright.spec.tree import ReadError, position
 
-ROUTES: dict[Kind, str] = {
-    "ExtendedAgent": "/api/v2/extendedAgent/agents",
-    "GlobalHook": "/api/v2/extendedAgent/hooks",
-}
 TOKEN_AUDIENCE = "https://azuresre.dev"
 
 _COMMAND = re.compile(r"^(?:\$ )?curl(?:\.exe)? +[-\"'$h\\]", re.MULTILINE)

@@ -12,7 +12,7 @@ from hookwright.spec import bundles
 from hookwright.spec.events import EVENTS_BY_NAME, HookEvent
 from hookwright.spec.fields import HOOK_FIELDS, POLICY_FIELDS
 from hookwright.spec.kinds import Kind
-from hookwright.spec.spelling import Conversion as Conversion
+from hookwright.spec.spelling import Conversion
 from hookwright.spec.tree import KeyPath, Node, Position, position, value_at
 from hookwright.spec.values import OPENING, ValueUse
 

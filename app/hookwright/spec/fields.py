@@ -8,22 +8,11 @@ from typing import Any
 
 from hookwright.spec.events import EVENTS_BY_NAME
 
-DOCUMENTED_EVENTS = ("Stop", "PostToolUse")
-EVENTS = tuple(EVENTS_BY_NAME)
-TOOL_EVENTS = ("PostToolUse", "PreToolUse")
-
 SCRIPT_BYTES = 64 * 1024
 SHEBANGS = {"bash": "#!/bin/bash", "python": "#!/usr/bin/env python3"}
 RESERVED_PREFIX = "system__"
 # The service accepts these on an agent-level hook and never stores them.
 DROPPED_PROPERTIES = ("enabled", "permissionDecision")
-
-_ALWAYS = ("hook_event_name", "agent_name", "current_turn", "max_turns", "execution_summary")
-CONTEXT_FIELDS = {
-    "Stop": (*_ALWAYS, "final_output", "stop_hook_active", "stop_rejection_count"),
-    "PostToolUse": (*_ALWAYS, "tool_name", "tool_input", "tool_result", "tool_succeeded"),
-    "PreToolUse": (*_ALWAYS, "tool_name", "tool_input"),
-}
 
 
 @dataclass(frozen=True)

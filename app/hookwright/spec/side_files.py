@@ -6,13 +6,15 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterator
 from copy import deepcopy
+from functools import lru_cache
 from typing import Any
 
 from hookwright.spec import bundles, limits
-from hookwright.spec.document import Conversion, Document, Hook, Module
+from hookwright.spec.document import Document, Hook, Module
 from hookwright.spec.fields import HOOK_FIELDS
 from hookwright.spec.file_text import clean
 from hookwright.spec.python_files import read_python
+from hookwright.spec.spelling import Conversion
 from hookwright.spec.tree import KeyPath, ReadError
 
 ReadFile = Callable[[str], str | None]
@@ -48,7 +50,7 @@ def _find(folder: str, name: str, read: ReadFile) -> tuple[str, str] | None:
     for spelling in dict.fromkeys(spellings):
         path = posixpath.normpath(posixpath.join(folder, spelling))
         if (text := read(path)) is not None:
-            return path, text
+            return path, clean(text)
     return None
 
 
@@ -60,7 +62,7 @@ def _bundle_modules(document: Document, read: ReadFile) -> None:
     for hook, found in modules.items():
         document.modules[hook.text_path] = found
         texts = {name: module.text for name, module in found.items()}
-        hook.fields[hook.text_field] = bundles.bundle(clean(hook.text), texts)
+        hook.fields[hook.text_field] = bundles.bundle(hook.text, texts)
 
 
 def _modules_of(hook: Hook, read: ReadFile) -> dict[str, Module]:
@@ -74,22 +76,23 @@ def _modules_of(hook: Hook, read: ReadFile) -> dict[str, Module]:
         for name in _imported_names(waiting.pop()):
             found = None if name in modules else _find(folder, f"{name}.py", read)
             if found and found[0] != script_path:
-                modules[name] = Module(found[0], clean(found[1]))
+                modules[name] = Module(*found)
                 waiting.append(modules[name].text)
         if len(modules) > limits.MODULES_PER_SCRIPT:
             raise ReadError(f"A script imports over {limits.MODULES_PER_SCRIPT} modules.")
     return modules
 
 
-def _imported_names(text: str) -> list[str]:
+@lru_cache(maxsize=64)
+def _imported_names(text: str) -> tuple[str, ...]:
     """Python's own modules are left out: a hook's script may well be called `secrets.py`."""
     words = {word for found in _IMPORT.finditer(text) for word in re.findall(r"\w+", found[0])}
     first_words = {found[1] for found in _FROM.finditer(text)}
     # Most scripts import nothing else, and need not be parsed.
     if (words | first_words) - {"import", "as"} <= sys.stdlib_module_names:
-        return []
+        return ()
     names = (statement.module for statement in read_python(text).imports)
-    return [name for name in dict.fromkeys(names) if name not in sys.stdlib_module_names]
+    return tuple(name for name in dict.fromkeys(names) if name not in sys.stdlib_module_names)
 
 
 def _references(document: Document) -> Iterator[tuple[KeyPath, dict[str, Any], str]]:
