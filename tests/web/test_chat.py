@@ -6,6 +6,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from hookwright.spec.emit import dump
+from hookwright.workspace import runs
 from tests.hook_files import NEEDS_DONE, hook_set, python
 from tests.simulation.decision_table import FILES, MODES, ROWS
 from tests.web.workbench import ask, choose, open_workbench
@@ -110,3 +111,39 @@ def test_a_step_gives_files_that_repeat_it(page, client, tmp_path):
 def test_the_chat_parses_no_form(client):
     form = {"prompt": "1+1", "draft": json.dumps({"files": hook_set(Stop=[NEEDS_DONE])})}
     assert client.post("/workbench/chat", data=form).status_code == 422
+
+
+def test_a_turn_is_kept_under_its_agents_new_name(page, client):
+    body = {
+        "name": "triage",
+        "type": "ExtendedAgent",
+        "properties": {"hooks": {"Stop": [NEEDS_DONE]}},
+    }
+    open_set(page, client, {"triage.yaml": dump(body)})
+    turn = finished(ask(page, "What is 2+2?"))
+    page.locator("#form [data-field=name]").fill("triage_prod")
+    expect(keep_and_run(page, turn)).to_contain_text("1 passed, 0 failed")
+    expect(page.locator("#results")).to_contain_text("triage_prod")
+
+
+def test_a_run_stored_before_decisions_and_engines_still_opens(server, client):
+    call = {"name": "Task", "input": {}, "result": "", "succeeded": True}
+    trace = {
+        "stdin": "{}",
+        "stdout": "",
+        "stderr": "",
+        "exit_code": 0,
+        "seconds": 0,
+        "tokens": None,
+    }
+    run = {"hook": "h", "type": "command", "verdict": "pass", "reason": "", "decided_by": "it"}
+    steps = [
+        {"kind": "hook", **run, "notes": [], "trace": trace},
+        {"kind": "tool_end", "call": call, "outcome": "delivered", "compared_outcome": None},
+        {"kind": "end", "outcome": "passed", "rejections": 0},
+    ]
+    payload = {"steps": [step | {"assumptions": []} for step in steps], "setting": {}, "files": {}}
+    with server.database.session() as db:
+        run_id = runs.start(db, server.user()).id
+        runs.finish(db, run_id, payload)
+    assert "Result delivered to the agent</strong>" in client.get(f"/runs/{run_id}").text

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from hookwright.simulation.steps import DraftAnswer, Message, ToolCall, Typing
 
+CANNED_RESULT = "(simulated: no command really ran)"
+
 Move = Typing | ToolCall | DraftAnswer
 # Given the conversation so far, yields tool calls or one draft, after any typing.
 Agent = Callable[[Sequence[Message]], Iterable[Move]]

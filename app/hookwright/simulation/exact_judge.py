@@ -14,14 +14,19 @@ _TEST = (
 )
 _PREAMBLE = rf"(?:Check {_SUBJECT} below\. )?"
 _YES, _NO = r"(?P<yes>\{[^\n]*\})", r"(?P<no>\{[^\n]*\})"
-_SHAPES = [
-    re.compile(shape.replace(" ", r"\s+"), re.IGNORECASE)
-    for shape in (
-        rf"{_PREAMBLE}Does {_SUBJECT} {_TEST}\? If yes: {_YES} If no: {_NO}",
-        rf"Check (?:if|whether) {_SUBJECT} {_TEST} "
-        rf"Respond with: - {_YES} if it does - {_NO} if not",
-    )
-]
+
+
+def _with_any_spacing(shape: str) -> re.Pattern[str]:
+    return re.compile(shape.replace(" ", r"\s+"), re.IGNORECASE)
+
+
+# The two ways in which Microsoft's samples word such a test.
+_QUESTION_FORM = _with_any_spacing(
+    rf"{_PREAMBLE}Does {_SUBJECT} {_TEST}\? If yes: {_YES} If no: {_NO}"
+)
+_CHECKLIST_FORM = _with_any_spacing(
+    rf"Check (?:if|whether) {_SUBJECT} {_TEST} Respond with: - {_YES} if it does - {_NO} if not"
+)
 _LONGEST_PROMPT = 3000
 _QUOTED = re.compile(r"""(["'`])((?:(?!\1).)+)\1\.?""")
 _JSON_STRING = re.compile(r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})+"')
@@ -48,7 +53,9 @@ class _LiteralTest:
             return answer.rstrip().endswith(self.marker)
         if self.test in ("start", "begin"):
             return answer.lstrip().startswith(self.marker)
-        return (self.marker in answer) == (self.test == "contain")
+        if self.test == "contain":
+            return self.marker in answer
+        return self.marker not in answer
 
 
 def exact_judge(question: Question) -> Answer | None:
@@ -63,8 +70,11 @@ def _literal_test(prompt: str) -> _LiteralTest | None:
     if len(prompt) > _LONGEST_PROMPT:
         return None
     text = re.sub(r"(?m)^ *\$ARGUMENTS *$", "", prompt).strip()
-    found = next(filter(None, (shape.fullmatch(text) for shape in _SHAPES)), None)
-    if not found or "$ARGUMENTS" in text or not (marker := _marker(found)):
+    found = _QUESTION_FORM.fullmatch(text) or _CHECKLIST_FORM.fullmatch(text)
+    if not found or "$ARGUMENTS" in text:
+        return None
+    marker = _marker(found)
+    if not marker:
         return None
     try:
         json.loads(f"[{found['yes']}, {found['no']}]")
@@ -74,6 +84,7 @@ def _literal_test(prompt: str) -> _LiteralTest | None:
 
 
 def _marker(found: re.Match[str]) -> str | None:
+    """The exact text to look for, or None where the words may only describe it."""
     written = found["marker"]
     if found["exact"] and _JSON_STRING.fullmatch(written):
         return str(json.loads(written))
@@ -82,9 +93,8 @@ def _marker(found: re.Match[str]) -> str | None:
     if _FENCED.fullmatch(written):
         return written
     is_position = found["test"].lower() in ("end", "start", "begin")
-    is_asked_for = any(
-        json.dumps(written, ensure_ascii=a)[1:-1] in found["no"] for a in (True, False)
-    )
+    spellings = (json.dumps(written), json.dumps(written, ensure_ascii=False))
+    is_asked_for = any(spelling[1:-1] in found["no"] for spelling in spellings)
     is_symbolic = not re.search("[a-z]", written) and not written.isalpha()
     is_literal = is_position and (is_asked_for or is_symbolic) and not _PROSE.search(written)
     return written if is_literal else None

@@ -10,7 +10,7 @@ from typing import Any
 
 from hookwright.llm import Call, Model, ModelError, ModelReply, ModelRequest, stream
 from hookwright.llm.model import Json, tool, tool_exchange
-from hookwright.simulation.agents import AgentUnavailableError, Move
+from hookwright.simulation.agents import CANNED_RESULT, AgentUnavailableError, Move
 from hookwright.simulation.lineup import Lineup
 from hookwright.simulation.steps import DraftAnswer, Message, ToolCall, ToolEnd, Typing
 from hookwright.spec import tools
@@ -19,7 +19,6 @@ from hookwright.spec.matcher import MatcherError, matched_tools
 _INSTRUCTIONS = (
     "You are a site reliability engineer's assistant. Use a tool only when asked to act."
 )
-_RESULT = "(simulated: no command really ran)"
 _MOST_TOOLS = 16
 
 
@@ -55,7 +54,7 @@ class ModelAgent:
             yield ToolCall(
                 call.name,
                 _input(call),
-                _RESULT if self.tool_result is None else self.tool_result,
+                CANNED_RESULT if self.tool_result is None else self.tool_result,
                 compare_with=tools.SHELL_TOOLS[0] if is_in_doubt else None,
             )
 

@@ -83,7 +83,8 @@ def _read(name: str, given: dict[str, Any], lines: list[str]) -> list[int]:
     if name == "ReadFile":
         if given.get("filePath", TRANSCRIPT_PATH) != TRANSCRIPT_PATH:
             raise ValueError(f"the only file is {TRANSCRIPT_PATH}")
-        first, last = given.get("startLine") or 1, given.get("endLine") or len(lines)
+        first = given.get("startLine") or 1
+        last = given.get("endLine") or len(lines)
         return list(range(max(first - 1, 0), min(last, len(lines))))
     if name != "GrepSearch":
         raise ValueError("the tools are ReadFile and GrepSearch")

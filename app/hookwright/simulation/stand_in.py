@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from hookwright.simulation.agents import Move
+from hookwright.simulation.agents import CANNED_RESULT, Move
 from hookwright.simulation.arithmetic import answer_to_sum
 from hookwright.simulation.lineup import Lineup
 from hookwright.simulation.steps import DraftAnswer, Message, ToolCall, ToolEnd, UserMessage
@@ -28,6 +28,9 @@ _INSTRUCTIONS = [
         (rf"\bremove {_QUOTED}", "nowhere"),
     )
 ]
+_MOST_LINES_READ = 50
+_LONGEST_LINE_READ = 500
+# "Add a summary at the end" describes the text rather than spelling it.
 _DESCRIPTION = re.compile(r"(?:an?|the|some|your|more) ")
 
 
@@ -40,15 +43,12 @@ class StandIn:
     ask_for_draft: Callable[[str, str], DraftAnswer] | None = None
 
     def __call__(self, messages: Sequence[Message]) -> Iterator[Move]:
-        prompts = [m for m in messages if isinstance(m, UserMessage) and m.origin == "prompt"]
-        start = max(index for index, message in enumerate(messages) if message is prompts[-1])
-        prompt, turn = prompts[-1].text.strip(), messages[start + 1 :]
+        prompt, turn = _current_turn(messages)
         drafts = [message.text for message in turn if isinstance(message, DraftAnswer)]
         calls = [message for message in turn if isinstance(message, ToolEnd)]
         if drafts:
-            reasons = [
-                m.text for m in turn if isinstance(m, UserMessage) and m.origin == "rejection"
-            ]
+            told = [message for message in turn if isinstance(message, UserMessage)]
+            reasons = [message.text for message in told if message.origin == "rejection"]
             yield self._draft(_obey(reasons[-1], drafts[-1]), drafts[-1])
         elif calls:
             yield DraftAnswer(_report(calls[-1]), _AUTHOR)
@@ -68,7 +68,7 @@ class StandIn:
     def _call(self, command: str) -> ToolCall:
         name = self.tool or tool_for(command, self.lineup)
         echoed = re.fullmatch(r"echo\s+([^;&|<>$`]*)", command)
-        canned = _unquoted(echoed[1]) if echoed else "(simulated: no command really ran)"
+        canned = _unquoted(echoed[1]) if echoed else CANNED_RESULT
         is_confirmed = name not in tools.UNCONFIRMED_SHELL_TOOLS
         return ToolCall(
             name,
@@ -76,6 +76,14 @@ class StandIn:
             canned if self.tool_result is None else self.tool_result,
             compare_with=None if is_confirmed else tools.SHELL_TOOLS[0],
         )
+
+
+def _current_turn(messages: Sequence[Message]) -> tuple[str, Sequence[Message]]:
+    """The person's last prompt, and what has happened since."""
+    for index, message in reversed(list(enumerate(messages))):
+        if isinstance(message, UserMessage) and message.origin == "prompt":
+            return message.text.strip(), messages[index + 1 :]
+    return "", messages
 
 
 def tool_for(command: str, lineup: Lineup) -> str:
@@ -104,15 +112,22 @@ def _unquoted(text: str) -> str:
 
 
 def _obey(reasons: str, draft: str) -> str | None:
+    """The draft after each line's instruction, or None if no line holds one that changes it."""
     revised = draft
-    for line in reasons.splitlines()[:50]:
-        for pattern, place in _INSTRUCTIONS:
-            if (found := pattern.search(line[:500])) and not _DESCRIPTION.match(found["text"]):
-                text = _unquoted(found["text"])
-                revised = {
-                    "end": f"{revised.rstrip()} {text}",
-                    "start": f"{text} {revised}",
-                    "nowhere": revised.replace(text, "").strip(),
-                }[place]
-                break
+    for line in reasons.splitlines()[:_MOST_LINES_READ]:
+        revised = _obey_line(line[:_LONGEST_LINE_READ], revised)
     return revised if revised != draft else None
+
+
+def _obey_line(line: str, draft: str) -> str:
+    for pattern, place in _INSTRUCTIONS:
+        found = pattern.search(line)
+        if not found or _DESCRIPTION.match(found["text"]):
+            continue
+        text = _unquoted(found["text"])
+        if place == "end":
+            return f"{draft.rstrip()} {text}"
+        if place == "start":
+            return f"{text} {draft}"
+        return draft.replace(text, "").strip()
+    return draft
