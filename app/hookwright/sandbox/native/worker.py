@@ -28,10 +28,11 @@ _START_SECONDS = 30
 _PIPE_SIZE = 65536
 _LOOKS_FOR_JQ = re.compile(r"(command -v|which|type|hash) jq\b")
 _CODE = CodeCache()
-# Loading large code costs as much as the rest of a run. A worker that keeps it saves that, but is
-# lost to other scripts, whose forks could read it. By this many runs, a new worker is paid for.
-_WORTH_KEEPING_BYTES = 16_000
-_RUNS_BEFORE_KEEPING = 20
+# Loading large code costs as much as the rest of a run. A worker that keeps the code saves that,
+# but is lost to other scripts, whose forks could read it. So it keeps only what pays for a new one.
+_RECENT_RUNS = 200
+_LARGE_CODE_BYTES = 16_000
+_RUNS_TO_KEEP_LARGE, _RUNS_TO_KEEP_SMALL = 20, 100
 
 # The outputs, with an exit code, an obstacle, or neither when time ran out.
 _Outcome = tuple[list[bytes], int | None, str | None]
@@ -41,7 +42,7 @@ class NativeWorker:
     def __init__(self, *, unconfined: bool, low_priority: bool) -> None:
         self.reusable = False
         self.dedicated_to: Script | None = None
-        self._recent_large: deque[int] = deque(maxlen=10 * _RUNS_BEFORE_KEEPING)
+        self._recent_scripts: deque[int] = deque(maxlen=_RECENT_RUNS)
         with ExitStack() as owned:
             try:
                 self._warm = launch(owned, unconfined=unconfined, low_priority=low_priority)
@@ -86,10 +87,9 @@ class NativeWorker:
         if script.language != "python" or self.dedicated_to:
             return b""
         code = _CODE.code_for(script.source, lambda: self._compile(request))
-        if len(code) < _WORTH_KEEPING_BYTES:
-            return code
-        self._recent_large.append(hash(script))
-        if self._recent_large.count(hash(script)) < _RUNS_BEFORE_KEEPING:
+        self._recent_scripts.append(hash(script))
+        enough = _RUNS_TO_KEEP_LARGE if len(code) > _LARGE_CODE_BYTES else _RUNS_TO_KEEP_SMALL
+        if not code or self._recent_scripts.count(hash(script)) < enough:
             return code
         self.dedicated_to = script
         self._prepare("keep compiled", [b"", b"", b"", code], request)
