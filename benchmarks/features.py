@@ -1,9 +1,13 @@
 """Each feature through the browser, HTTP and the command line, at a usual size and ten times it.
 
+    python -m benchmarks.features [NAME]...
+
 A feature prepares its input, and gives one thing to time for each interface that has it.
 """
 
 import statistics
+import sys
+from itertools import chain, cycle
 
 import httpx
 from playwright.sync_api import sync_playwright
@@ -15,7 +19,12 @@ from tests.support import need_program, wait_until
 from tests.web.workbench import open_hook, open_workbench
 
 INTERFACES = ("browser", "HTTP", "command")
+NAMES = """
+    preview lint importing new python_turn bash_turn suite probes check coverage plan drift replay
+"""
+AT_ONE_SIZE = ("coverage",)
 ROUNDS = 3
+SECONDS_FOR_ROUNDS = 4
 
 
 class Features:
@@ -28,23 +37,27 @@ class Features:
 
     def clicking(self, files, button, until, tab="#tab-chat"):
         open_workbench(self.page, f"/sets/{self.save(files)}").click(tab)
-        return lambda: self.click(self.page.get_by_role("button", name=button), until)
+        return lambda: self.click(self.page.get_by_role("button", name=button, exact=True), until)
 
     def click(self, button, until):
         button.click()
         # Playwright's own waiting backs off, which would round every figure up.
         self.page.evaluate(
             """async (selector) => {
-                while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+                const deadline = performance.now() + 120_000;
+                while (!document.querySelector(selector)) {
+                    if (performance.now() > deadline) throw new Error(`No ${selector} appeared`);
+                    await new Promise(requestAnimationFrame);
+                }
             }""",
             until,
         )
 
     def preview(self, hooks=20):
-        draft = {"files": {"a.yaml": inputs.mixed(hooks)}, "file": "a.yaml", "hook": 0}
+        draft = {"files": inputs.mixed(hooks), "file": inputs.AGENT_FILE, "hook": 0}
         open_hook(open_workbench(self.page, f"/sets/{self.save(draft['files'])}"), 1)
         action = {"op": "set", "hook": 0, "field": "timeout", "value": "7"}
-        file = self.server.write(draft["files"]) / "a.yaml"
+        file = self.server.write(draft["files"]) / inputs.AGENT_FILE
         keystroke = """async () => {
             const field = document.getElementById("hook-timeout");
             field.value = "0";
@@ -76,7 +89,7 @@ class Features:
         yield lambda: self.server.command("export", archive, "--to", inputs.word())
 
     def turn(self, hooks, kind):
-        files = {"a.yaml": inputs.scripts(hooks, kind)}
+        files = inputs.scripts(hooks, kind)
         yield self.clicking(files, "What is 2+2?", "[data-outcome=passed]")
         yield lambda: self.server.post("/api/simulate", json={"files": files})
         folder = self.server.write(files)
@@ -98,20 +111,48 @@ class Features:
         return self.checking(inputs.suite(cases), "Run tests", "test")
 
     def probes(self, guards=1):
-        return self.checking({"a.yaml": inputs.guards(guards)}, "Find holes", "probe")
+        return self.checking(inputs.guards(guards), "Find holes", "probe")
+
+    def check(self, guards=1):
+        return self.checking(inputs.tested_guards(guards), "Check", "check")
+
+    def coverage(self, guards=1):
+        """Its work is the catalogue, whatever else is in the hook set."""
+        return self.checking(inputs.tested_guards(guards), "Coverage", "coverage")
+
+    def new(self, rules=10):
+        typed = "\n".join(f"{inputs.word()} --{inputs.word()}" for _ in range(rules))
+        open_workbench(self.page, f"/sets/{self.save(inputs.mixed(1))}")
+        yield self.adding_guard(typed)
+        yield lambda: self.server.post(
+            "/api/starters/deny-destructive", json={"settings": {"rules": typed}}
+        )
+        yield lambda: self.server.command(
+            "new", "deny-destructive", "--set", f"rules={typed}", "--to", inputs.word()
+        )
+
+    def adding_guard(self, typed):
+        self.page.click("#open-add-hook")
+        title = self.page.locator("summary strong", has_text="Deny destructive commands")
+        starter = self.page.locator(".starter", has=title)
+        starter.locator("summary").first.click()
+        starter.locator("[name=rules]").evaluate("(field, text) => field.value = text", typed)
+        return lambda: self.click(starter.get_by_role("button").last, "#add-hook:not([open])")
 
     def add_targets(self, count):
         urls = [f"{self.emulator}/agents/{inputs.word()}" for _ in range(count)]
-        for url in urls:
-            self.server.post("/settings/targets", data={"address": url, "allows_threads": "true"})
+        for url, environment in zip(urls, cycle(inputs.ENVIRONMENTS)):
+            target = {"address": url, "environment": environment, "allows_threads": "true"}
+            self.server.post("/settings/targets", data=target)
         listed = self.server.client.get("/api/targets").json()
         return urls, [each["id"] for each in listed if each["address"] in urls]
 
     def fleet(self, count):
-        files, (urls, ids) = {"a.yaml": inputs.mixed(5)}, self.add_targets(count)
-        return self.save(files), ids, [self.server.write(files), *(f"--target={u}" for u in urls)]
+        urls, ids = self.add_targets(count)
+        files = inputs.mixed(5) | inputs.project(urls)
+        return self.save(files), ids, [self.server.write(files)]
 
-    def plan(self, targets=3):
+    def plan(self, targets=15):
         set_id, ids, arguments = self.fleet(targets)
         address = f"/sets/{set_id}/deploy?{httpx.QueryParams(target=ids)}"
         yield lambda: (self.page.goto(address), self.page.wait_for_selector("#plan .primary"))
@@ -137,7 +178,7 @@ class Features:
             for _ in range(threads):
                 message = {"startMessage": {"text": f"Run ls {inputs.word()}"}}
                 agent.post(f"{url}/api/v1/threads", json=message).raise_for_status()
-        files = {"a.yaml": inputs.mixed(5)}
+        files = inputs.mixed(5)
         address = f"/sets/{self.save(files)}/replay"
         self.page.goto(address)
         self.page.select_option("[name=target]", str(target))
@@ -153,28 +194,28 @@ class Features:
 
 
 def measure(feature, size):
-    rounds = [[run and seconds(run) for run in feature(size)] for _ in range(ROUNDS)]
+    """Each interface's median time. A slow feature varies little, and gets one round."""
+    rounds = []
+    while len(rounds) < ROUNDS and sum(filter(None, chain(*rounds))) < SECONDS_FOR_ROUNDS:
+        rounds.append([run and seconds(run) for run in feature(size)])
     return [each[0] and statistics.median(each) for each in zip(*rounds, strict=True)]
 
 
+def cells(name, feature):
+    (size,) = feature.__defaults__
+    usual = measure(feature, size)
+    if name in AT_ONE_SIZE:
+        return [f"{each * 1000:.0f} ms" for each in usual]
+    pairs = zip(usual, measure(feature, size * 10), strict=True)
+    return [f"{a * 1000:.0f} ms, {b / a:4.1f}x" if a else "-" for a, b in pairs]
+
+
 def main():
-    names = (
-        "preview",
-        "lint",
-        "importing",
-        "python_turn",
-        "bash_turn",
-        "suite",
-        "probes",
-        "plan",
-        "drift",
-        "replay",
-    )
     print(f"{'':26}", *(f"{interface:>22}" for interface in INTERFACES))
     with sync_playwright() as playwright, running("emulator") as (_, emulator):
         chromium = need_program("chromium", "chromium-browser", "google-chrome")
         browser = playwright.chromium.launch(executable_path=chromium)
-        for name in names:
+        for name in sys.argv[1:] or NAMES.split():
             with (
                 product() as server,
                 browser.new_context(
@@ -185,9 +226,8 @@ def main():
                 page.goto(f"/?key={server.key}")
                 feature = getattr(Features(server, page, emulator), name)
                 unit, (size,) = feature.__code__.co_varnames[1], feature.__defaults__
-                pairs = zip(measure(feature, size), measure(feature, size * 10), strict=True)
-                cells = (f"{a * 1000:.0f} ms, {b / a:4.1f}x" if a else "-" for a, b in pairs)
-                print(f"{f'{name}, {size} {unit}':26}", *(f"{cell:>22}" for cell in cells))
+                row = (f"{cell:>22}" for cell in cells(name, feature))
+                print(f"{f'{name}, {size} {unit}':26}", *row, flush=True)
 
 
 if __name__ == "__main__":

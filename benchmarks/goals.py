@@ -12,6 +12,7 @@ from benchmarks import inputs
 from benchmarks.product import median, product, seconds
 
 TURNS = 10_000
+TARGETS = [f"http://127.0.0.1:8765/agents/agent-{n}" for n in range(15)]  # never called
 
 
 def preview(server):
@@ -24,14 +25,16 @@ def preview(server):
         response = connection.getresponse()
         assert (response.status, bool(response.read())) == (200, True)
 
-    text = inputs.mixed(20)
+    files = inputs.mixed(20) | inputs.project(TARGETS)
+    text = files[inputs.AGENT_FILE]
 
     def keystroke(number):
         """In each hook in turn, so that prompts and long scripts count alike."""
         from_here = [i for i in range(len(text)) if text.startswith(": |\n", i)][number % 20]
         end = text.index("\n", from_here + 4)
         typed = f"{text[:end]}\n          # {inputs.word()}{text[end:]}"
-        draft = {"files": {"a.yaml": typed}, "file": "a.yaml", "hook": number % 20}
+        edited = files | {inputs.AGENT_FILE: typed}
+        draft = {"files": edited, "file": inputs.AGENT_FILE, "hook": number % 20}
         body = json.dumps({"draft": draft, "actions": []}).encode()
         return seconds(lambda: request("POST", "/workbench/edit", body))
 
@@ -40,8 +43,8 @@ def preview(server):
     empty, idle = map(statistics.median, zip(*pairs, strict=True))
     print(f"preview of 20 hooks  {idle * 1000:.1f} ms, {idle / empty:.0f}x an empty route")
 
-    files = inputs.suite(8000)
-    suite = threading.Thread(target=lambda: server.post("/api/test", json={"files": files}))
+    cases = inputs.suite(8000)
+    suite = threading.Thread(target=lambda: server.post("/api/test", json={"files": cases}))
     suite.start()
     time.sleep(2)
     busy = statistics.median(map(keystroke, range(100)))
@@ -51,15 +54,16 @@ def preview(server):
 
 
 def lint_start(server):
-    hooks = [inputs.starter("flag-dangerous"), ("Stop", inputs.blanks.hook("bash", "Stop"))]
-    file = server.write({"a.yaml": inputs.agent(hooks)}) / "a.yaml"
+    files = inputs.guards(1) | inputs.project(TARGETS)
+    files["shell.yaml"] = inputs.scripts(1, "bash")[inputs.AGENT_FILE].replace("triage", "shell")
+    folder = server.write(files)
     imports = [sys.executable, "-c", "from pydantic import BaseModel; import yaml, typer"]
     pairs = [
-        (seconds(lambda: server.command("lint", file)), seconds(lambda: subprocess.run(imports)))
+        (seconds(lambda: server.command("lint", folder)), seconds(lambda: subprocess.run(imports)))
         for _ in range(15)
     ]
     ours, bare = map(statistics.median, zip(*pairs, strict=True))
-    print(f"lint of one file     {ours * 1000:.0f} ms, {ours / bare:.1f}x the bare imports")
+    print(f"lint of a project    {ours * 1000:.0f} ms, {ours / bare:.1f}x the bare imports")
 
 
 def memory(server):
@@ -67,10 +71,13 @@ def memory(server):
         workers = (child.memory_info().rss for child in server.process.children(recursive=True))
         return server.process.memory_info().rss / 2**20, max(workers, default=0) / 2**20
 
+    def with_a_guard():
+        return inputs.guards(1) | inputs.project(TARGETS)
+
     def turns(count):
-        for _ in range(count):
-            draft = json.dumps({"files": {"a.yaml": inputs.scripts(1, "script")}})
-            server.post("/workbench/chat", data={"draft": draft, "prompt": "What is 2+2?"})
+        for number in range(count):
+            files = with_a_guard() if number % 20 == 0 else inputs.scripts(1, "script")
+            server.post("/workbench/chat", json={"draft": {"files": files}, "prompt": "Run `ls`"})
 
     server.client.get("/").raise_for_status()
     print(f"idle server          {megabytes()[0]:.0f} MB")

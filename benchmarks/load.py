@@ -6,7 +6,6 @@ Runs on SQLite and on a throw-away PostgreSQL, and exits with 1 on any 5xx, lost
 """
 
 import argparse
-import json
 import os
 import random
 import statistics
@@ -89,9 +88,9 @@ def work(number, secret, set_id, replicas, tally, stop):
         return response
 
     def chat(files):
-        message = {"draft": json.dumps({"files": files}), "prompt": "What is 2+2?"}
+        message = {"draft": {"files": files}, "prompt": "What is 2+2?"}
         script = {"player": "scripted", "replies": "4\n---\n4 DONE"}
-        turn = ask("chat", "POST", "/workbench/chat", data=message | script).raise_for_status()
+        turn = ask("chat", "POST", "/workbench/chat", json=message | script).raise_for_status()
         return "after 1 rejection" in turn.text
 
     def simulate(files):

@@ -30,6 +30,15 @@ def median(run, rounds):
     return statistics.median(seconds(run) for _ in range(rounds))
 
 
+def written(parent, files):
+    """A new folder with these files."""
+    folder = Path(tempfile.mkdtemp(dir=parent))
+    for path, text in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text, "utf-8")
+    return folder
+
+
 @contextmanager
 def running(*arguments, env=None):
     port = free_port()
@@ -63,11 +72,7 @@ class Product:
         return response
 
     def write(self, files):
-        folder = Path(tempfile.mkdtemp(dir=self.folder))
-        for path, text in files.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_text(text, "utf-8")
-        return folder
+        return written(self.folder, files)
 
     def command(self, *arguments, exits=(0,)):
         result = subprocess.run([PROGRAM, *arguments], cwd=self.folder, capture_output=True)
