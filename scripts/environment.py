@@ -23,4 +23,12 @@ def install(extras: str = "") -> None:
     pip = [BIN / "python", "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt"]
     if subprocess.call([*pip, "--editable", f".{extras}"], cwd=ROOT):
         sys.exit("The installation failed. Pip says why above.")
+    if sys.platform == "win32":
+        _point_at_the_source_in_ascii()
     stamp.touch()
+
+
+def _point_at_the_source_in_ascii() -> None:
+    """Python 3.11 reads this UTF-8 file in the ANSI code page, which loses a path with accents."""
+    for pointer in (VENV / "Lib/site-packages").glob("*hookwright.pth"):
+        pointer.write_text("../../../app\n", "ascii")
