@@ -51,12 +51,17 @@ def test_a_secret_is_found_as_printed_and_inside_json(text):
         '{"name": "DB_PASSWORD", "value": "@Microsoft.KeyVault(VaultName=a;SecretName=b)"}',
         '{"name": "DB_PASSWORD", "secretRef": "db"}, {"name": "MODE", "value": "fast"}',
         f'{{"id": "{VAULT}", "name": "db"}}, {{"name": "MODE", "value": "fast"}}',
+        '{"skipToken": "ew0KICAiJGlkIjogIjEi"}, PWD=/home/agent and token: expired an hour ago',
         "image@sha256:" + "0123456789abcdef" * 4,
         "The task-runner-for-the-nightly-backup-of-the-shop failed.",
     ],
 )
 def test_ordinary_text_and_values_already_hidden_are_left_alone(text):
     assert kinds_of_secret(text) == []
+
+
+def test_a_hexadecimal_key_is_found_by_its_name():
+    assert kinds_of_secret(json.dumps({"key1": "0123456789abcdef" * 2})) == ["an Azure key"]
 
 
 def test_the_file_runs_alone_without_the_package():

@@ -200,7 +200,7 @@ def test_the_filter_gives_everything_that_live_hooks_blocked_and_nothing_else(re
     assert [each["excerpt"] for each in found] == [
         f"{WRITE} az vm delete",
         f"{WRITE} az vm show",
-        "hookExecution",
+        "(not recorded)",
         "Done. TODO",
     ]
     assert summary["headline"].startswith("Would have rejected 1 of 1 answer and 0 of 3")

@@ -159,6 +159,11 @@ def test_a_replayed_answer_becomes_a_masked_case_after_a_preview(server, page, s
     with server.database.session() as db:
         suite = hook_sets.latest(db, hook_sets.get(db, set_id)).files["replayed.test.yaml"]
     assert "accepted" in suite and "rejected" not in suite
+
+    page.get_by_role("button", name="Back to the replay").click()
+    page.route("**/replay", lambda route: route.fulfill(status=429, body="Too many runs."))
+    page.get_by_role("button", name="Replay").click()
+    expect(page.locator("#headline")).to_have_count(0)
     assert {method for method, _ in service.requests} == {"GET"}
 
 

@@ -24,8 +24,9 @@ def lint(
     on_disk: bool = False,
     keep_ignored: bool = False,
 ) -> list[Finding]:
-    """`catalogue` is a live agent's tool names, and `thorough` adds ruff and ShellCheck.
+    """`catalogue` is a live agent's tool names, and `thorough` adds the slow checks.
 
+    Those are ruff, ShellCheck and long suites.
     With no `environments` all are read, or only its own where the set is already resolved.
     `on_disk` lets suites name hook files that are not in the set.
     """

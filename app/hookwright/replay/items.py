@@ -19,7 +19,7 @@ from hookwright.simulation.steps import (
 
 RECORDED = "recorded"  # the author of a replayed answer
 _MOST_REASONS = 50  # that are remembered between two of the agent's replies
-_UNSHOWN_CALL = ToolRecord("hookExecution", name=None, input=None, result=None, status="Blocked")
+_UNSHOWN_CALL = ToolRecord("(not recorded)", name=None, input=None, result=None, status="Blocked")
 
 
 @dataclass(frozen=True)

@@ -27,13 +27,17 @@ def printed(at: Position, stream: Stream, text: Dynamic) -> Output:
 def parsed(text: str, at: Position, quotes: frozenset[str] = frozenset()) -> Object | None:
     def values(value: Any) -> Values:
         if isinstance(value, dict):
-            is_open = any(HOLE in key for key in value)
-            return (Object(at, {k: values(v) for k, v in value.items() if HOLE not in k}, is_open),)
+            entries = {key: values(each) for key, each in value.items() if HOLE not in key}
+            return (Object(at, entries, is_open=len(entries) < len(value)),)
         if isinstance(value, list):
             return (Dynamic(),)
         return (Dynamic(value, quotes),) if isinstance(value, str) and HOLE in value else (value,)
 
-    quoted = _STRING_OR_HOLES.sub(lambda m: m[0] if m[0][0] == '"' else f'"{HOLE}"', text)
+    def as_string(piece: re.Match[str]) -> str:
+        """A hole outside a string becomes one, so that the text is valid JSON."""
+        return piece[0] if piece[0].startswith('"') else f'"{HOLE}"'
+
+    quoted = _STRING_OR_HOLES.sub(as_string, text)
     try:
         found = values(json.loads(quoted))[0]
     except (ValueError, RecursionError):

@@ -22,6 +22,7 @@ from hookwright.lint.facts.values import (
     only,
     part_of,
     text_of,
+    with_spaces_between,
 )
 from hookwright.spec.tree import Position
 
@@ -63,8 +64,7 @@ def is_test(name: str, arguments: list[str]) -> bool:
 
 def echo(call: Invocation) -> Values:
     words = [a for a in call.arguments if not re.fullmatch(r"-[neE]+", text_of(a))]
-    spaced = [piece for word in words for piece in ((" ",), word)][1:]
-    text = joined(*spaced) if words else ("",)
+    text = joined(*with_spaces_between(words)) if words else ("",)
     return UNKNOWN if call.has_flag("e") and "\\" in text_of(text) else text
 
 
@@ -96,7 +96,8 @@ def shorten(call: Invocation) -> Values:
 
 def grep(call: Invocation) -> Values:
     has_long_option = any(re.match(r"--\w", text_of(a)) for a in call.arguments)
-    if call.operands() and not (call.name == "fgrep" or call.has_flag("[FPf]") or has_long_option):
+    has_other_syntax = call.name == "fgrep" or call.has_flag("[FPf]") or has_long_option
+    if call.operands() and not has_other_syntax:
         is_extended = call.name == "egrep" or call.has_flag("E")
         text = text_of(call.operands()[0])
         call.flow.facts.patterns.append(

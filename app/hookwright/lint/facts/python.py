@@ -19,7 +19,7 @@ class PythonScript(PythonCalls):
     def __init__(self, text: str, flow: Flow, acting_modules: Collection[str] = ()) -> None:
         super().__init__(text, flow, acting_modules)
         self.frames: list[tuple[ast.FunctionDef, list[Values] | None]] = []
-        self.surveys: dict[ast.FunctionDef, tuple[set[str], bool]] = {}
+        self.entered: dict[ast.FunctionDef, tuple[set[str], bool]] = {}
         self.is_in_try = False
 
     def run(self, module: ast.Module) -> None:
@@ -32,7 +32,7 @@ class PythonScript(PythonCalls):
         for node in ast.walk(module):
             if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                 continue
-            if node not in self.surveys and may_give_verdict(ast.unparse(node)):
+            if node not in self.entered and may_give_verdict(ast.unparse(node)):
                 self.flow.skip(self.at(node), f"`{node.name}`, as calls to it are not followed")
 
     def block(self, statements: list[ast.stmt]) -> None:
@@ -144,7 +144,8 @@ class PythonScript(PythonCalls):
 
     def give_back(self, node: ast.Return) -> None:
         values = self.value(node.value) if node.value else (None,)
-        if (returned := self.frames[-1][1]) is None:
+        _, returned = self.frames[-1]
+        if returned is None:  # The function's result is the exit code: `sys.exit(main())`.
             self.exit_with(self.at(node), values)
         else:
             returned.append(values)
@@ -173,9 +174,9 @@ class PythonScript(PythonCalls):
         given |= {k.arg: self.value(k.value) for k in call.keywords if k.arg}
         if any(frame is function for frame, _ in self.frames):
             return UNKNOWN
-        if function not in self.surveys:
-            self.surveys[function] = _survey(function)
-        local, has_choices = self.surveys[function]
+        if function not in self.entered:
+            self.entered[function] = _locals_and_choices(function)
+        local, has_choices = self.entered[function]
         if has_choices:
             # Conditions are not worked out, so a constant could reach a branch that it never does.
             given = {name: blurred(values) for name, values in given.items()}
@@ -198,7 +199,7 @@ def may_give_verdict(code: str) -> bool:
     return bool(_PRINTS_OR_EXITS.search(code))
 
 
-def _survey(function: ast.FunctionDef) -> tuple[set[str], bool]:
+def _locals_and_choices(function: ast.FunctionDef) -> tuple[set[str], bool]:
     """The function's local names, and whether it makes any choice."""
     local, shared, has_choices = set(), set(), False
     for node in ast.walk(function):

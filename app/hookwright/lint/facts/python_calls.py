@@ -24,6 +24,7 @@ from hookwright.lint.facts.values import (
     only,
     part_of,
     text_of,
+    with_spaces_between,
 )
 from hookwright.spec.tree import Position
 
@@ -96,7 +97,8 @@ class PythonCalls(PythonExpressions):
     def library(self, node: ast.Call, name: str) -> Values:
         at, arguments = self.at(node), [self.value(argument) for argument in node.args]
         options = {k.arg: self.value(k.value) for k in node.keywords}
-        first, second, *_ = *arguments, UNKNOWN, UNKNOWN
+        first = arguments[0] if arguments else UNKNOWN
+        second = arguments[1] if len(arguments) > 1 else UNKNOWN
         if name == "print":
             self.print(node, options.get("file", (Dotted("sys.stdout"),)), arguments)
         elif name in ("sys.stdout.write", "sys.stderr.write"):
@@ -116,10 +118,10 @@ class PythonCalls(PythonExpressions):
         elif name == "str" and (part_of(first) or isinstance(only(first), Object)):
             return first
         else:
-            self.notice(node, name, first, second)
+            self.other_call(node, name, first, second)
         return UNKNOWN
 
-    def notice(self, node: ast.Call, name: str, first: Values, second: Values) -> None:
+    def other_call(self, node: ast.Call, name: str, first: Values, second: Values) -> None:
         if name == "os.getenv":
             self.item(node, (Dotted("os.environ"),), only(first))
         elif name == "time.sleep" and isinstance(only(first), int | float):
@@ -147,7 +149,8 @@ class PythonCalls(PythonExpressions):
             return self.item(node, owner, only(arguments[0]))
         if name == "format" and isinstance(template := only(owner), str):
             pieces = re.split(r"(?<!\{)\{\w*\}", template)
-            return filled([p.replace("{{", "{").replace("}}", "}") for p in pieces], arguments)
+            unescaped = [piece.replace("{{", "{").replace("}}", "}") for piece in pieces]
+            return filled(unescaped, arguments)
         if name in ("strip", "read", "read_text", "decode") and not arguments:
             return (dynamic,)
         if name in ("lower", "casefold"):
@@ -169,14 +172,14 @@ class PythonCalls(PythonExpressions):
             self.flow.out_of_sight(at)
         elif values and all(isinstance(value, Json) for value in values):
             objects = either(*(value.of for value in values))
-            self.flow.say(at, stream, tuple(v for v in objects if isinstance(v, Object)) or UNKNOWN)
+            mappings = tuple(value for value in objects if isinstance(value, Object))
+            self.flow.say(at, stream, mappings or UNKNOWN)
         elif isinstance(mapping := only(values), Object):
             self.flow.emit(Output(at, stream, Dynamic(), (PrintedReply.of(mapping),), "repr"))
-        elif values[1:] and all(isinstance(v, str) and parsed(v, at) for v in values):
+        elif len(values) > 1 and all(isinstance(v, str) and parsed(v, at) for v in values):
             self.flow.say(at, stream, tuple(parsed(value, at) for value in values))
         else:
-            spaced = [piece for argument in arguments for piece in ((" ",), argument)]
-            self.flow.say(at, stream, joined(("",), *spaced[1:]))
+            self.flow.say(at, stream, joined(("",), *with_spaces_between(arguments)))
 
     def exit(self, node: ast.Call) -> None:
         code = node.args[0] if node.args else ast.Constant(0)

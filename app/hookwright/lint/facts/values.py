@@ -41,6 +41,7 @@ def context_part(*path: str) -> Dynamic:
 
 
 def only(values: Values) -> Any:
+    """The one value that it can have, or else an unknown one."""
     return values[0] if len(values) == 1 else UNKNOWN[0]
 
 
@@ -69,6 +70,13 @@ def joined(*pieces: Values) -> Values:
         text = HOLE
     quotes = frozenset().union(*map(quotes_of, pieces))
     return (Dynamic(text, quotes),) if HOLE in text else (text,)
+
+
+def with_spaces_between(words: list[Values]) -> list[Values]:
+    pieces = words[:1]
+    for word in words[1:]:
+        pieces += [(" ",), word]
+    return pieces
 
 
 def excerpt(values: Values) -> Values:

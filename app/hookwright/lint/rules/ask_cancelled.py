@@ -6,7 +6,13 @@ with no approval, however specific the ask is. Narrow the allow.
 
 from collections.abc import Iterator
 
-from hookwright.lint.policy_patterns import common_command, covers, shared_tools
+from hookwright.lint.policy_patterns import (
+    common_command,
+    covers,
+    fixed_starts,
+    may_overlap,
+    shared_tools,
+)
 from hookwright.lint.rule import Hit, rule
 from hookwright.lint.subject import LintSubject, ListedPattern, everything
 from hookwright.lint.wording import listed, short
@@ -22,9 +28,11 @@ GOOD = BAD.replace("bash(az *)", "RunAzCliReadCommands(az * list *)")
 
 @rule(everything, "warning", "certain", means_broken=True)
 def check(subject: LintSubject) -> Iterator[Hit]:
-    allows = subject.patterns_in("allow")
+    allows = [(allow, fixed_starts(allow.pattern)) for allow in subject.patterns_in("allow")]
     for ask in subject.patterns_in("ask"):
-        hits = (hit for allow in allows for hit in _cancelled(ask, allow))
+        starts = fixed_starts(ask.pattern)
+        near = (allow for allow, other_starts in allows if may_overlap(starts, other_starts))
+        hits = (hit for allow in near for hit in _cancelled(ask, allow))
         if first := next(hits, None):
             yield first
 

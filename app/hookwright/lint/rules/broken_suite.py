@@ -27,10 +27,13 @@ cases:
 BAD = {"hook.yaml": _HOOK, "hook.test.yaml": _SUITE}
 GOOD = BAD | {"hook.test.yaml": _SUITE.replace("triage-old", "triage")}
 
+_READ_ON_EACH_KEYSTROKE = 20_000  # characters; longer suites wait for the thorough pass
+
 
 @rule(everything, "error", "certain", can_be_ignored=False, runs_once=True)
 def check(subject: LintSubject) -> Iterator[Hit]:
-    if not subject.authored.suites:
+    size = sum(len(subject.authored.files[path]) for path in subject.authored.suites)
+    if not subject.authored.suites or (size > _READ_ON_EACH_KEYSTROKE and not subject.thorough):
         return
     # Reading suites loads the simulator, which most runs of lint can do without.
     from hookwright.suites.plans import suite_problems

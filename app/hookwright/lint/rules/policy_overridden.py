@@ -51,7 +51,7 @@ def check(subject: LintSubject) -> Iterator[Hit]:
         if denies and fires_at(hook, Moment.BEFORE_TOOL) and (reply.allows or reply.may_ask):
             overriding.setdefault(hook, reply)
     for hook, reply in overriding.items():
-        met = [deny for deny in denies if hits(hook.matcher, tuple(tools_of(deny, subject.tools)))]
+        met = [deny for deny in denies if hits(hook.matcher, tools_of(deny, subject.tools))]
         if undone := _not_repeated(hook, met):
             names = listed((f"`{short(deny.text)}`" for deny in undone), most=3)
             effect = "allows a call, it runs" if reply.allows else "asks, a person can approve it"
