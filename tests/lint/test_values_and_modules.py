@@ -108,6 +108,11 @@ def test_findings_in_a_bundled_script_point_at_the_authors_files(statement):
     assert "print('checking')" in pasted.split("\n")[stray.line - 1]
 
 
+def test_a_module_that_does_not_compile_is_reported_at_its_own_line():
+    files = {"hook.yaml": python("from keys import KEYS"), "keys.py": "KEYS = []\nif (:\n"}
+    assert ("python-syntax", "keys.py", 2) in places(files, thorough=True)
+
+
 def test_a_module_that_gives_the_verdict_is_named_and_causes_no_false_alarm():
     files = {
         "hook.yaml": python("from replies import explain\nexplain()\nsys.exit(2)"),
