@@ -1,4 +1,4 @@
-# Hookwright's command_guard, version 1, digest e362a8059a07.
+# Hookwright's command_guard, version 1, digest 62cf0f5da7da.
 """Tells what a tool call would do, and whether to pass it, ask or deny it.
 
 A guard that reads text stops mistakes. RBAC is the boundary. Start reading at `Guard`.
@@ -33,7 +33,7 @@ Parts = Iterator[CallPart]
 class Impact(CallPart):
 	def __init__(self, effect, subject):
 		self.effect = effect
-		self.subject = subject
+		self.subject = subject[:80]
 
 
 class SourceCode(CallPart):
@@ -550,6 +550,7 @@ def read_web_client(call):
 # The Azure CLI. Every command, in an extension too, is some groups and then a verb.
 
 AZURE_EXCEPTIONS = {
+	DESTROY: "account.subscription.cancel",
 	READ: """
 		account.set configure find* version bicep.build* stack-whatif.* *.wait-*
 		*.volumes *.functions *.outbound-endpoints config.get*
@@ -662,8 +663,8 @@ def read_azure(call):
 # SQL, and the JavaScript of MongoDB's shell.
 
 SQL_NOISE = r"""--.*|/\*(?s:.*?)(?:\*/|\Z)|'[^']*'|"[^"]*"|`[^`]*`"""
-SQL_REMOVAL = r"\b(?:delete|truncate|drop)\b(?: \w+)?"
-SQL_LOOK_ALIKES = r"\b(?:(?:on|or|for|after|before) (?:delete|update)|drop (?:not null|default))"
+SQL_REMOVAL = r"\b(?:delete|truncate|drop(?! default))\b(?: \w+)?"
+SQL_LOOK_ALIKES = r"\b(?:(?:on|or|for|do|after|before) (?:delete|update|nothing)|drop not null)"
 SQL_READS = word_set(
 	"select with show describe desc values table use set begin commit rollback go declare"
 )
@@ -685,10 +686,9 @@ def statement_impact(words):
 		return Impact(DESTROY, "SQL " + removal[0].upper())
 	if words[0] == "update" and "where" not in words:
 		return Impact(DESTROY, "SQL UPDATE of every row")
-	if {"exec", "execute", "call", "do", "pg_drop_replication_slot"} & set(words):
-		return Impact(
-			READ if text.startswith(("exec sp_who", "exec sp_help")) else UNKNOWN, subject
-		)
+	if {"exec", "execute", "call", "do", "pg_drop_replication_slot"} & set(text.split()):
+		is_report = text.startswith(("exec sp_who", "exec sp_help"))
+		return Impact(READ if is_report else UNKNOWN, subject)
 	if SQL_CHANGES & set(text.split()) or words[0] == "analyze":
 		return Impact(CHANGE, subject)
 	is_listing = re.match(r"\\(?:d|l|x|c$|conninfo|timing)|\.(?:tables|schema)|explain", words[0])
@@ -753,7 +753,7 @@ def read_powershell(text):
 def read_cmdlet(call):
 	name = call.words[0]
 	lowered = [word.lower() for word in call.words]
-	following = dict(zip(lowered, call.words[1:], strict=False))
+	following = {lowered[place]: word for place, word in enumerate(call.words[1:])}
 	if fits_any(HARMLESS_CMDLETS, call.program) or "-whatif" in lowered:
 		yield Impact(READ, name)
 	elif fits_any("invoke-*restmethod invoke-webrequest", call.program):
@@ -786,10 +786,10 @@ mpstat sar pidstat lsof lsblk blkid findmnt lscpu lsmod nproc uname hostname who
 last getent printenv dig nslookup host ping traceroute tracepath mtr ss netstat telnet tcpdump
 whois openssl mktemp numfmt envsubst yes clear stern kubectx kubens kustomize kubelogin pg_isready
 pg_dump mysqldump lvs vgs pvs nvidia-smi apt-cache dpkg-query ipconfig tasklist findstr lsb_release
-arp ethtool nmap jstack jstat jps xzcat bzcat shopt let mapfile ulimit getfacl chronyc resolvectl
+arp ethtool nmap jstack jstat jps xzcat bzcat shopt let mapfile ulimit getfacl chronyc history
   read
-kill pkill killall reboot shutdown halt poweroff chown chgrp ln useradd usermod groupadd passwd scp
-umount swapoff swapon renice modprobe createdb vacuumdb reindexdb logrotate resize2fs taskkill
+ufw kill pkill killall reboot shutdown halt poweroff chown chgrp ln useradd usermod groupadd passwd
+scp umount swapoff swapon renice modprobe createdb vacuumdb reindexdb logrotate resize2fs taskkill
   change
 rmdir unlink shred truncate mkfs mkswap wipefs blkdiscard lvremove vgremove pvremove userdel
 deluser groupdel dropdb dropuser del rd
@@ -799,7 +799,7 @@ sudo doas env
   runs
   unknown -i|-s
   read
-nohup time command exec builtin stdbuf setsid busybox
+nohup time command exec builtin stdbuf setsid busybox microk8s
   runs
   read
 nice ionice
@@ -865,9 +865,11 @@ docker podman nerdctl crictl docker-compose
 git
   values -C -c -m
   change rm --cached
-  read clean -n, stash list|show, remote -v, remote show|get-url, config --get*|--list|-l
+  read clean -n, stash|worktree list|show, remote -v, remote show|get-url, config --get*|--list|-l
   destroy push -f|--force*|-d|--delete|--mirror|--prune, push @+*|:*, reset --hard, clean, rm
   destroy branch|tag -d|-D|--delete, stash drop|clear, filter-*, reflog expire, checkout @.
+  change restore --staged
+  destroy restore ., update-ref -d
   read status|log|diff|show*|blame|grep|fetch|clone|ls-*|rev-*|describe|shortlog|reflog|cat-file
   read branch|tag -l|--list|--contains|--merged
   change branch|tag|remote *, add|commit|push|pull|merge|rebase|revert|reset|restore|checkout
@@ -890,10 +892,11 @@ aws
   values --region --profile --output
   destroy * terminate-*|rb, s3 sync --delete
   verbs
-gcloud gsutil gh argocd flux velero pulumi func vault acr *ctl
+gcloud gsutil gh argocd flux velero pulumi func vault acr helmfile zfs rclone http *ctl
   values -n --namespace --context -R --repo --project --endpoints
-  read proxy-*, endpoint
-  destroy --prune
+  destroy --prune, api @delete
+  unknown api -X|--method|-f|-F|--field|--input
+  read proxy-*, endpoint, api
   verbs
 apt apt-get yum dnf apk pip pip3 npm
   read freeze|policy
@@ -907,6 +910,9 @@ nc dpkg rpm
 ifconfig route timedatectl hostnamectl
   change @add|del|up|down|set-*
   read
+kubeadm
+  destroy reset
+  verbs
 journalctl
   destroy --vacuum-*
   read
@@ -946,9 +952,12 @@ rsync
   read -n
   destroy --del*|--remove-source-files
   change
-tar unzip zip gzip gunzip
+tar unzip zip
   destroy --remove-files
-  read -t|--list|-l, t*f, -d -c
+  read -t|--list|-l, t*f
+  change
+gzip gunzip
+  read -c|-l|-t
   change
 sed yq
   values -e -f
@@ -1020,7 +1029,7 @@ def is_preview(call):
 	has_short_help = call.program in ("az", "kubectl", "helm", "terraform", "azd", "azcopy")
 	if has_short_help and {"-h", "-help"} & set(call.words[-1:]):
 		return True
-	return arguments.match("--help|--dry-run|--dryrun") or call.words[1:] == ["--version"]
+	return arguments.match("--help|--dry-run|--dryrun")
 
 
 def read_call(call):
@@ -1080,7 +1089,8 @@ def read_by_table(call):
 
 def table_effect(call, arguments):
 	rows = patterns_of(call.program, *EFFECTS, "verbs")
-	if rows and is_preview(call):
+	asks_version = call.words[1:] in (["--version"], ["-version"]) and "." not in call.program
+	if asks_version or (rows and is_preview(call)):
 		return READ
 	prints_files = call.program in ("cat", "head", "tail", "less", "base64")
 	if prints_files and any(fits_any(SECRET_FILES, path) for path in arguments.operands):
@@ -1546,6 +1556,8 @@ class Guard:
 	def __init__(self, time_zone = "UTC", **settings):
 		self.time_zone = time_zone
 		self.responses = {effect: str(settings.pop(effect)) for effect in EFFECTS}
+		self.has_places = bool(settings.get("where"))
+		self.has_windows = bool(settings.get("when"))
 		self.lists = {name: flattened(settings.pop(name, [])) for name in LISTS}
 		if settings or not set(self.responses.values()) <= set(RESPONSES):
 			raise ValueError("The guard has a misspelt setting or response.")
@@ -1559,13 +1571,13 @@ class Guard:
 				return "deny", f"The team has ruled out `{rule}`. Ask the user how to go on."
 		impacts = [impact for impact, call in found.impacts if not is_excepted(exceptions, call)]
 		place = self.named_place(" ".join(found.mentions).lower())
-		if not impacts or (self.lists["where"] and not place):
+		if not impacts or (self.has_places and not place):
 			return "pass", ""
 		impacts.sort(key=lambda impact: -EFFECTS.index(impact.effect))
 		impact = max(impacts, key=lambda impact: RESPONSES.index(self.responses[impact.effect]))
 		response = self.responses[impact.effect]
-		window = self.current_window() if self.lists["when"] else ""
-		if response == "pass" or (self.lists["when"] and not window):
+		window = self.current_window() if self.has_windows else ""
+		if response == "pass" or (self.has_windows and not window):
 			return "pass", ""
 		if response == "ask" and (pattern := self.denying_pattern(tool_name, tool_input)):
 			return "deny", f"The tool access policy denies `{pattern}`. Ask the user how to go on."
@@ -1618,4 +1630,6 @@ def is_within(window, now):
 		for number, day in enumerate(WEEKDAYS):
 			window = window.replace(day, str(number))
 	start, end = window.split(" to ")
+	if {re.sub(r"\d", "0", time) for time in (start, end)} != {re.sub(r"\d", "0", current)}:
+		raise ValueError("The guard has a misspelt freeze window.")
 	return start <= current < end if start < end else current >= start or current < end

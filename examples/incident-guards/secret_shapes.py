@@ -1,4 +1,4 @@
-# Hookwright's secret_shapes, version 1, digest 20fd6b7b2b0e.
+# Hookwright's secret_shapes, version 1, digest 7b1e985cd88f.
 """What credentials look like in text: the output of Azure's commands, connection strings, tokens.
 
 This file needs only the standard library, so that a hook's script can import it. Every pattern
@@ -17,7 +17,8 @@ class Secret(NamedTuple):
 
 
 _NAME = (
-    r"(?:passw(?:or)?d|pwd|secret(?:text)?|token|credential|client[_-]key[_-]data"
+    r"(?:passw(?:or)?d|pwd|secret(?:text)?|credential|client[_-]key[_-]data"
+    r"|(?<!skip)(?<!next)(?<!page)(?<!continuation)token"
     r"|(?:account|access|admin|api|client|encryption|functions?|instrumentation|master|primary"
     r"|private|readonly|secondary|secret|shared|signing|storage|subscription)[_-]?key)[12]?"
 )
@@ -28,6 +29,7 @@ _VALUE = (
     r"""|([^\s;&"'\\]{4,}(?<![,.)`])))"""
 )
 _THEN = rf"(?:{_QUOTE})?,?(?:\s|\\{{1,4}}[nr]){{0,60}}(?:{_QUOTE})?"  # on to the next field
+_PROSE = r": [a-z]{1,12} [a-z]"  # "token: expired an hour ago"
 _OTHER_FIELDS = r"[^{}]{0,400}?"
 _VALUE_FIELD = rf"\bvalue{_IS}{_VALUE}"
 
@@ -56,7 +58,8 @@ SHAPES = (
         r"([A-Za-z0-9+/]{86}(?===)|[A-Za-z0-9+/]{43}(?==(?![\w=])))",
     ),
     ("a password in a URL", r"://[^\s:/@]{0,200}:([^\s/@]{3,500})@"),
-    ("a password or key", rf"(?i){_NAME}{_IS}{_VALUE}"),
+    ("a password or key", rf"(?i){_NAME}(?!{_PROSE}){_IS}{_VALUE}"),
+    ("an Azure key", rf"(?i)\bkey[12]{_IS}(?:{_QUOTE})?([0-9a-f]{{32}})\b"),
     # App settings, environment variables and registry passwords: a name, and then its value.
     (
         "a password or key",
@@ -88,6 +91,7 @@ SHAPES = (
 # What stands where a secret would, and is none: a variable, a reference, or a value already hidden.
 _STAND_IN = re.compile(
     r"(?i)\$[{(]|\$[A-Z_]+$|<[\w -]+>?$|[{\[]|%\w+%$|@Microsoft\.KeyVault|secretref:|[*•]+$"
+    r"|/(?:home|root|mnt|tmp|usr|var|app)(?:/|$)"  # the working directory, after `PWD=`
     r"|(?:null|none|true|false|redacted|hidden)\W*$"
 )
 

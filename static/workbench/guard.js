@@ -26,6 +26,7 @@ async function showEffect(builder) {
   if (html) result.innerHTML = html;
   else result.textContent = message;
   result.ariaBusy = false;
+  if (document.activeElement.dataset.try) result.scrollIntoView({ block: "nearest" });
 }
 
 on("input", ".guard-builder", showEffect);

@@ -5,8 +5,10 @@ import pytest
 from hookwright.effects.guard import Guard
 from hookwright.effects.guard_script import read_settings, with_settings
 from hookwright.errors import HookwrightError
+from hookwright.spec.hook_set import read_hook_set
 from hookwright.spec.policy import ToolPattern
 from hookwright.starters import STARTERS
+from hookwright.starters.files import starter_files
 from tests.starters.running import hook_set_of, outcome_of
 
 
@@ -137,6 +139,22 @@ def test_a_setting_that_was_misspelt_by_hand_is_an_error():
     settings = read_settings(script_of("deny-destructive"))
     with pytest.raises(ValueError, match="misspelt"):
         Guard(**settings, were=["prod"])
+
+
+def test_a_window_that_was_misspelt_by_hand_is_an_error():
+    settings = read_settings(script_of("change-freeze")) | {"when": ["fri 16:00 to mon 8:00"]}
+    with pytest.raises(ValueError, match="misspelt"):
+        Guard(**settings).decide("RunInTerminal", {"command": "ls"})
+
+
+def test_each_environment_guards_its_own_places(sandbox):
+    files = starter_files("ask-production", {"words": "${{ protected }}"})
+    files["hookwright.yaml"] = (
+        "environments:\n  dev: {values: {protected: []}}\n  prod: {values: {protected: [rg-pay]}}\n"
+    )
+    hook_sets = read_hook_set(files).for_each_environment()
+    outcomes = [outcome_of(sandbox, each, "helm uninstall x -n rg-pay") for each in hook_sets]
+    assert outcomes == ["delivered", "asked"]
 
 
 def test_editing_keeps_the_rest_of_the_script():

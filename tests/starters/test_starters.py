@@ -55,7 +55,7 @@ def test_shared_code_is_written_inline_and_leaves_room(key):
     (hook,) = hook_set_of(key).hooks
     assert "_BundledModules" not in hook.text
     assert split(hook.text)[0] == hook.own_text
-    assert len(hook.text.encode()) < 61_000
+    assert len(hook.text.encode()) < 62_000
 
 
 @pytest.mark.parametrize("key", SCRIPTED)

@@ -19,6 +19,7 @@ from hookwright.effects.verbs import verb_effect
 
 # Commands whose verb misleads, with dots for spaces. Local settings count as changes.
 AZURE_EXCEPTIONS = {
+    DESTROY: "account.subscription.cancel",
     READ: """
         account.set configure find* version bicep.build* stack-whatif.* *.wait-*
         *.volumes *.functions *.outbound-endpoints config.get*

@@ -1,5 +1,7 @@
 """Turns the effects of a call into pass, ask or deny."""
 
+import re
+
 from hookwright.effects.classifier import classify_call, tool_code
 from hookwright.effects.own_rules import breaks_rule, is_excepted, rule_calls
 from hookwright.effects.parts import CHANGE, DESTROY, EFFECTS, READ, REVEAL, UNKNOWN, fits
@@ -26,6 +28,9 @@ class Guard:
         """Takes a response for each effect, and any of the `LISTS`."""
         self.time_zone = time_zone
         self.responses = {effect: str(settings.pop(effect)) for effect in EFFECTS}
+        # A list that an environment's value has left empty means nowhere, or never.
+        self.has_places = bool(settings.get("where"))
+        self.has_windows = bool(settings.get("when"))
         self.lists = {name: flattened(settings.pop(name, [])) for name in LISTS}
         if settings or not set(self.responses.values()) <= set(RESPONSES):
             raise ValueError("The guard has a misspelt setting or response.")
@@ -40,13 +45,13 @@ class Guard:
                 return "deny", f"The team has ruled out `{rule}`. Ask the user how to go on."
         impacts = [impact for impact, call in found.impacts if not is_excepted(exceptions, call)]
         place = self.named_place(" ".join(found.mentions).lower())
-        if not impacts or (self.lists["where"] and not place):
+        if not impacts or (self.has_places and not place):
             return "pass", ""
         impacts.sort(key=lambda impact: -EFFECTS.index(impact.effect))
         impact = max(impacts, key=lambda impact: RESPONSES.index(self.responses[impact.effect]))
         response = self.responses[impact.effect]
-        window = self.current_window() if self.lists["when"] else ""
-        if response == "pass" or (self.lists["when"] and not window):
+        window = self.current_window() if self.has_windows else ""
+        if response == "pass" or (self.has_windows and not window):
             return "pass", ""
         if response == "ask" and (pattern := self.denying_pattern(tool_name, tool_input)):
             return "deny", f"The tool access policy denies `{pattern}`. Ask the user how to go on."
@@ -104,4 +109,6 @@ def is_within(window: str, now: "datetime") -> bool:
         for number, day in enumerate(WEEKDAYS):
             window = window.replace(day, str(number))
     start, end = window.split(" to ")
+    if {re.sub(r"\d", "0", time) for time in (start, end)} != {re.sub(r"\d", "0", current)}:
+        raise ValueError("The guard has a misspelt freeze window.")
     return start <= current < end if start < end else current >= start or current < end

@@ -21,7 +21,7 @@ Parts = Iterator[CallPart]
 class Impact(CallPart):
     def __init__(self, effect: str, subject: str) -> None:
         self.effect = effect
-        self.subject = subject  # what was recognised, such as "az group delete"
+        self.subject = subject[:80]  # what was recognised, such as "az group delete"
 
 
 class SourceCode(CallPart):

@@ -58,7 +58,7 @@ def read_powershell(text: str) -> Parts:
 def read_cmdlet(call: ProgramCall) -> Parts:
     name = call.words[0]
     lowered = [word.lower() for word in call.words]
-    following = dict(zip(lowered, call.words[1:], strict=False))
+    following = {lowered[place]: word for place, word in enumerate(call.words[1:])}
     if fits_any(HARMLESS_CMDLETS, call.program) or "-whatif" in lowered:
         yield Impact(READ, name)
     elif fits_any("invoke-*restmethod invoke-webrequest", call.program):

@@ -17,10 +17,10 @@ mpstat sar pidstat lsof lsblk blkid findmnt lscpu lsmod nproc uname hostname who
 last getent printenv dig nslookup host ping traceroute tracepath mtr ss netstat telnet tcpdump
 whois openssl mktemp numfmt envsubst yes clear stern kubectx kubens kustomize kubelogin pg_isready
 pg_dump mysqldump lvs vgs pvs nvidia-smi apt-cache dpkg-query ipconfig tasklist findstr lsb_release
-arp ethtool nmap jstack jstat jps xzcat bzcat shopt let mapfile ulimit getfacl chronyc resolvectl
+arp ethtool nmap jstack jstat jps xzcat bzcat shopt let mapfile ulimit getfacl chronyc history
   read
-kill pkill killall reboot shutdown halt poweroff chown chgrp ln useradd usermod groupadd passwd scp
-umount swapoff swapon renice modprobe createdb vacuumdb reindexdb logrotate resize2fs taskkill
+ufw kill pkill killall reboot shutdown halt poweroff chown chgrp ln useradd usermod groupadd passwd
+scp umount swapoff swapon renice modprobe createdb vacuumdb reindexdb logrotate resize2fs taskkill
   change
 rmdir unlink shred truncate mkfs mkswap wipefs blkdiscard lvremove vgremove pvremove userdel
 deluser groupdel dropdb dropuser del rd
@@ -30,7 +30,7 @@ sudo doas env
   runs
   unknown -i|-s
   read
-nohup time command exec builtin stdbuf setsid busybox
+nohup time command exec builtin stdbuf setsid busybox microk8s
   runs
   read
 nice ionice
@@ -96,9 +96,11 @@ docker podman nerdctl crictl docker-compose
 git
   values -C -c -m
   change rm --cached
-  read clean -n, stash list|show, remote -v, remote show|get-url, config --get*|--list|-l
+  read clean -n, stash|worktree list|show, remote -v, remote show|get-url, config --get*|--list|-l
   destroy push -f|--force*|-d|--delete|--mirror|--prune, push @+*|:*, reset --hard, clean, rm
   destroy branch|tag -d|-D|--delete, stash drop|clear, filter-*, reflog expire, checkout @.
+  change restore --staged
+  destroy restore ., update-ref -d
   read status|log|diff|show*|blame|grep|fetch|clone|ls-*|rev-*|describe|shortlog|reflog|cat-file
   read branch|tag -l|--list|--contains|--merged
   change branch|tag|remote *, add|commit|push|pull|merge|rebase|revert|reset|restore|checkout
@@ -121,10 +123,11 @@ aws
   values --region --profile --output
   destroy * terminate-*|rb, s3 sync --delete
   verbs
-gcloud gsutil gh argocd flux velero pulumi func vault acr *ctl
+gcloud gsutil gh argocd flux velero pulumi func vault acr helmfile zfs rclone http *ctl
   values -n --namespace --context -R --repo --project --endpoints
-  read proxy-*, endpoint
-  destroy --prune
+  destroy --prune, api @delete
+  unknown api -X|--method|-f|-F|--field|--input
+  read proxy-*, endpoint, api
   verbs
 apt apt-get yum dnf apk pip pip3 npm
   read freeze|policy
@@ -138,6 +141,9 @@ nc dpkg rpm
 ifconfig route timedatectl hostnamectl
   change @add|del|up|down|set-*
   read
+kubeadm
+  destroy reset
+  verbs
 journalctl
   destroy --vacuum-*
   read
@@ -177,9 +183,12 @@ rsync
   read -n
   destroy --del*|--remove-source-files
   change
-tar unzip zip gzip gunzip
+tar unzip zip
   destroy --remove-files
-  read -t|--list|-l, t*f, -d -c
+  read -t|--list|-l, t*f
+  change
+gzip gunzip
+  read -c|-l|-t
   change
 sed yq
   values -e -f

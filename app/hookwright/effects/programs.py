@@ -48,7 +48,7 @@ def is_preview(call: ProgramCall) -> bool:
     has_short_help = call.program in ("az", "kubectl", "helm", "terraform", "azd", "azcopy")
     if has_short_help and {"-h", "-help"} & set(call.words[-1:]):
         return True
-    return arguments.match("--help|--dry-run|--dryrun") or call.words[1:] == ["--version"]
+    return arguments.match("--help|--dry-run|--dryrun")
 
 
 def read_call(call: ProgramCall) -> Parts:
@@ -108,7 +108,8 @@ def read_by_table(call: ProgramCall) -> Parts:
 
 def table_effect(call: ProgramCall, arguments: Arguments) -> str:
     rows = patterns_of(call.program, *EFFECTS, "verbs")
-    if rows and is_preview(call):
+    asks_version = call.words[1:] in (["--version"], ["-version"]) and "." not in call.program
+    if asks_version or (rows and is_preview(call)):
         return READ
     prints_files = call.program in ("cat", "head", "tail", "less", "base64")
     if prints_files and any(fits_any(SECRET_FILES, path) for path in arguments.operands):

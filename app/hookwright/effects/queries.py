@@ -15,8 +15,8 @@ from hookwright.effects.parts import (
 from hookwright.effects.verbs import verb_effect
 
 SQL_NOISE = r"""--.*|/\*(?s:.*?)(?:\*/|\Z)|'[^']*'|"[^"]*"|`[^`]*`"""
-SQL_REMOVAL = r"\b(?:delete|truncate|drop)\b(?: \w+)?"
-SQL_LOOK_ALIKES = r"\b(?:(?:on|or|for|after|before) (?:delete|update)|drop (?:not null|default))"
+SQL_REMOVAL = r"\b(?:delete|truncate|drop(?! default))\b(?: \w+)?"
+SQL_LOOK_ALIKES = r"\b(?:(?:on|or|for|do|after|before) (?:delete|update|nothing)|drop not null)"
 SQL_READS = word_set(
     "select with show describe desc values table use set begin commit rollback go declare"
 )
@@ -38,10 +38,9 @@ def statement_impact(words: list[str]) -> Impact:
         return Impact(DESTROY, "SQL " + removal[0].upper())
     if words[0] == "update" and "where" not in words:
         return Impact(DESTROY, "SQL UPDATE of every row")
-    if {"exec", "execute", "call", "do", "pg_drop_replication_slot"} & set(words):
-        return Impact(
-            READ if text.startswith(("exec sp_who", "exec sp_help")) else UNKNOWN, subject
-        )
+    if {"exec", "execute", "call", "do", "pg_drop_replication_slot"} & set(text.split()):
+        is_report = text.startswith(("exec sp_who", "exec sp_help"))
+        return Impact(READ if is_report else UNKNOWN, subject)
     if SQL_CHANGES & set(text.split()) or words[0] == "analyze":
         return Impact(CHANGE, subject)
     is_listing = re.match(r"\\(?:d|l|x|c$|conninfo|timing)|\.(?:tables|schema)|explain", words[0])

@@ -16,11 +16,11 @@ from hookwright.starters.starter import Input, read_answers
 GuardSettings = dict[str, GuardSetting]
 
 _EFFECTS = (
-    Input(READ, "Read", "pass", "Looks, or previews: `kubectl get`, `terraform plan`"),
-    Input(CHANGE, "Change", "pass", "Creates, updates, restarts or scales"),
+    Input(READ, "Read", "pass", "Looks, or previews a change"),
+    Input(CHANGE, "Change", "pass", "Creates, updates or restarts"),
     Input(DESTROY, "Destroy", "pass", "Removes a resource or data"),
     Input(REVEAL, "Reveal", "pass", "Prints a credential"),
-    Input(UNKNOWN, "Unknown", "ask", "Cannot be told: `./fix.sh`, `curl … | bash`"),
+    Input(UNKNOWN, "Unknown", "ask", "Cannot be told, like `./fix.sh`"),
 )
 _SCOPE_AND_RULES = (
     Input(
