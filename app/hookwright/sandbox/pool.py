@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self
@@ -92,6 +93,16 @@ class Sandbox:
         if now and not run.obstacle:
             return replace(run, obstacle=obstacles.real_clock(script))
         return run
+
+    def prepare_in_background(self) -> None:
+        """Spares a server's first user the wait while the portable engine is built."""
+
+        def run_nothing() -> None:
+            with suppress(Cancelled):
+                self.run(Script("", "python"), stdin=str, attachment="", timeout=1)
+
+        if self.engine == "portable":
+            threading.Thread(target=run_nothing, daemon=True).start()
 
     def close(self) -> None:
         """Cancels the runs in progress, and returns when every worker is gone."""

@@ -36,13 +36,23 @@ _failures: dict[Path, str] = {}  # or each case of a suite would wait for the sa
 def ensure_built(cancelled: Callable[[], bool]) -> Path:
     """The folder of the image. It appears whole or not at all, so processes may race for it."""
     image = user_cache_path("hookwright", appauthor=False) / f"sandbox-{_fingerprint()}"
-    with _building:
+    while not _building.acquire(timeout=_CANCEL_SECONDS):
+        if cancelled():
+            raise Cancelled
+    try:
         if image in _failures:
             raise WorkerStartError(_failures[image])
-        if not (image / COMPONENT).exists():
+        if not _is_whole(image):
             print("Preparing the portable sandbox. This happens once.", file=sys.stderr)
             _build_in_child(image, cancelled)
+    finally:
+        _building.release()
     return image
+
+
+def _is_whole(image: Path) -> bool:
+    """A cleaner of caches may have taken part of it."""
+    return all((image / name).exists() for name in (COMPONENT, MACHINE_CODE, f"{LIBRARY}/library"))
 
 
 @cache
@@ -72,9 +82,13 @@ def _build_in_child(image: Path, cancelled: Callable[[], bool]) -> None:
         if child.returncode:
             _failures[image] = errors.decode(errors="replace").strip()[-300:]
             raise WorkerStartError(_failures[image])
-        if not (image / COMPONENT).exists():  # unless another process was quicker
-            shutil.rmtree(image, ignore_errors=True)  # what a cleaner of caches left of it
+        if image.exists() and not _is_whole(image):
+            shutil.rmtree(image)
+        try:
             os.rename(Path(work, "image"), image)
+        except OSError:
+            if not _is_whole(image):  # or else another process was quicker
+                raise
 
 
 def build(work_folder: str) -> None:

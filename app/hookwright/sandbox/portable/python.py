@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -49,6 +50,16 @@ def compile_component(component: Path) -> bytes:
     return bytes(Component.from_file(wasmtime.Engine(), str(component)).serialize())
 
 
+def _load_component(engine: wasmtime.Engine, image: Path) -> Component:
+    # Mapped, all workers share it. Wine and a `noexec` file system do not allow that.
+    with suppress(wasmtime.WasmtimeError):
+        return Component.deserialize_file(engine, str(image / MACHINE_CODE))
+    with suppress(wasmtime.WasmtimeError, FileNotFoundError):
+        return Component.deserialize(engine, (image / MACHINE_CODE).read_bytes())
+    # It was compiled for another processor, as in a home folder that machines share.
+    return Component.from_file(engine, str(image / COMPONENT))
+
+
 class PythonRunner:
     def __init__(self, folder: Path, image: Path) -> None:
         self._given, self._scratch = folder / "given", folder / terms.SCRATCH
@@ -58,10 +69,7 @@ class PythonRunner:
         self._scratch.mkdir()
         self._library = image / LIBRARY
         self._engine = wasmtime.Engine()
-        try:
-            self._component = Component.deserialize_file(self._engine, str(image / MACHINE_CODE))
-        except wasmtime.WasmtimeError:  # compiled for another processor, as in a shared home
-            self._component = Component.from_file(self._engine, str(image / COMPONENT))
+        self._component = _load_component(self._engine, image)
         self._linker = Linker(self._engine)
         self._linker.add_wasip2()  # Sockets stay closed unless a configuration opens them.
         with self._linker.root() as imports:
