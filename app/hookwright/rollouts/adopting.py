@@ -10,7 +10,7 @@ from hookwright.deploy.pull import pulled_files, reading
 from hookwright.deploy.records import Change, PushOptions
 from hookwright.deploy.wanted_set import WantedSet
 from hookwright.errors import HookwrightError
-from hookwright.rollouts import fleet, projects
+from hookwright.rollouts import fleet, history, projects
 from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.rollouts.deploys import Deploy, TargetDeploy
 from hookwright.rollouts.fleet import DriftCheck, Placement
@@ -58,10 +58,9 @@ def adopt(
         placed, target = fleet.placement(db, set_id, target_id), targets.get(db, target_id)
         if placed.hook_set.revision != base:
             raise GateError("The hook set was saved after this page was opened. Reload it.")
-        drift_check = DriftCheck(db)
         deployed = revisions.get(db, set_id, placed.deploy.revision)
         hook_set = deployed.hook_set()
-        edits = _edits_on_target(drift_check, placed, target)
+        edits = _edits_on_target(db, placed, target)
         environment = projects.environment_for(hook_set, target)
         running = Content(adopted(hook_set.files, edits, environment), hook_set.forms)
         if running.files == hook_set.files:
@@ -74,7 +73,7 @@ def adopt(
                 f"The edit on {target.name} clashes with an edit to {files} that was "
                 "never pushed there. Tick the box to let the agent's side win, or revert."
             )
-        options = drift_check.options(placed, drift_check.past(set_id, target_id))
+        options = fleet.drift_options(placed.deploy, history.deliveries(db, set_id, target_id))
         saved = _save(db, actor, latest, running, f"Adopted from {target.name}")
         if merged.content.files != running.files:
             message = f"Put back the edits that {target.name} does not have yet"
@@ -97,10 +96,10 @@ def _read_again(clients: AgentClients, target_id: int) -> None:
             raise HookwrightError(f"{target.name} could not be read. {problem}")
 
 
-def _edits_on_target(drift_check: DriftCheck, placed: Placement, target: Target) -> list[Change]:
+def _edits_on_target(db: Session, placed: Placement, target: Target) -> list[Change]:
     """From the target's documents back to the revision that was deployed there."""
     snapshot = fleet.snapshot_of(target)
-    status = drift_check.status_against(placed.deploy.revision, placed, target, snapshot)
+    status = DriftCheck(db).status_against(placed.deploy.revision, placed, target, snapshot)
     if status is None:
         raise HookwrightError("The deployed revision has errors for this target's environment.")
     return status.edits

@@ -16,6 +16,7 @@ from sqlalchemy.orm import (
     relationship,
     remote,
     selectinload,
+    undefer,
 )
 
 from hookwright.deploy.records import Delivery, PushOptions, Status, TargetPlan
@@ -228,12 +229,17 @@ def _some_of(names: list[str], most: int = 3) -> str:
     return f"{shown} and {len(names) - most} more" if len(names) > most else shown
 
 
-def get(db: Session, deploy_id: str) -> Deploy:
+def get(db: Session, deploy_id: str, with_records: bool = True) -> Deploy:
+    """Without `with_records`, each target's plan is read only if it is asked for."""
     db.expunge_all()  # A row that is already loaded would keep the delivery that it parsed.
-    whole = selectinload(Deploy.target_deploys).undefer(TargetDeploy.record)
-    if deploy := db.get(Deploy, deploy_id, options=[whole]):
+    records = selectinload(Deploy.target_deploys).undefer(TargetDeploy.record)
+    if deploy := db.get(Deploy, deploy_id, options=[records] if with_records else []):
         return deploy
     raise NotFoundError("No deploy has this address. A plan that nobody used is kept for a day.")
+
+
+def on_target(db: Session, deploy_id: str, target_id: int) -> TargetDeploy:
+    return db.get_one(TargetDeploy, (deploy_id, target_id), options=[undefer(TargetDeploy.record)])
 
 
 def history(db: Session, before: datetime | None = None, set_id: str = "") -> Page[Deploy]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from sqlalchemy import JSON, ForeignKey, case, delete, func, select
@@ -22,7 +22,7 @@ from hookwright.deploy.wanted_set import WantedSet
 from hookwright.errors import HookwrightError
 from hookwright.rollouts import history, projects
 from hookwright.rollouts.agent_clients import AgentClients
-from hookwright.rollouts.deploys import Deploy, TargetDeploy
+from hookwright.rollouts.deploys import Deploy
 from hookwright.rollouts.states import deploy_in_force
 from hookwright.spec.hook_set import HookSet
 from hookwright.workspace import audit, revisions, targets
@@ -179,6 +179,12 @@ def accepted_fields(past: Iterable[Delivery]) -> tuple[str, ...]:
     return tuple(sorted({name for each in past for name in each.plan.options.accept_dropped}))
 
 
+def drift_options(in_force: Deploy, past: Iterable[Delivery]) -> PushOptions:
+    """A target is compared in the way that it was deployed."""
+    all_fields = in_force.options.all_fields
+    return PushOptions(all_fields=all_fields, accept_dropped=accepted_fields(past))
+
+
 def _locked(db: Session, target_id: int) -> Target:
     targets.lock(db, [target_id])
     return db.get_one(Target, target_id, populate_existing=True)
@@ -191,6 +197,7 @@ class DriftCheck:
         self.db = db
         self.hook_set = cache(self._hook_set)
         self.wanted = cache(self._wanted)
+        self.deploy = cache(partial(db.get_one, Deploy))  # A session forgets what nobody holds.
 
     def update(self, target: Target, after_reading: bool) -> None:
         snapshot = snapshot_of(target)
@@ -227,20 +234,14 @@ class DriftCheck:
         hook_set = self.hook_set(placed.set_id, revision)
         if hook_set is None:
             return None
-        past = self.past(placed.set_id, target.id)
-        wanted = self.wanted(placed.set_id, revision, self.options(placed, past))
+        past = history.deliveries(self.db, placed.set_id, target.id)
+        wanted = self.wanted(
+            placed.set_id, revision, drift_options(self.deploy(placed.deploy_id), past)
+        )
         environment = projects.environment_for(hook_set, target)
         if wanted.resolve(environment).objections:
             return None
         return drift.drift_of(wanted, environment, snapshot, past)
-
-    def past(self, set_id: str, target_id: int) -> list[Delivery]:
-        return history.deliveries(self.db, set_id, [target_id])[target_id]
-
-    def options(self, placed: Placement, past: Sequence[Delivery]) -> PushOptions:
-        in_force = self.db.get_one(TargetDeploy, (placed.deploy_id, placed.target_id))
-        all_fields = in_force.plan.options.all_fields
-        return PushOptions(all_fields=all_fields, accept_dropped=accepted_fields(past))
 
     def _note_other_hooks(self, target: Target, snapshot: Snapshot, claimed: set[Any]) -> None:
         unmanaged = drift.unmanaged(snapshot, claimed)

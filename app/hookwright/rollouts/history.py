@@ -1,18 +1,15 @@
 """What has been done to a target, read from the deploys that reached it."""
 
-from collections.abc import Collection
-
-from sqlalchemy import Select, func, select, tuple_
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from hookwright.deploy.records import Delivery
+from hookwright.deploy.tags import digest_tags
 from hookwright.rollouts import deploys
 from hookwright.rollouts.deploys import Deploy, TargetDeploy
 from hookwright.rollouts.states import DeployKind, HistoryEntry, Phase
 
-# Tags on the target say what a hook set wrote, so only a service that drops them, or a document
-# from before there were tags, depends on how far back this looks.
-_RECENT_DELIVERIES = 20
+_MOST_DELIVERIES = 20  # Each holds whole scripts, and a check reads them for every target.
 
 _ENTRIES = (
     select(Deploy.id, Deploy.kind, TargetDeploy.state, TargetDeploy.wrote, Deploy.undoes_id)
@@ -34,30 +31,20 @@ def last_write(db: Session, target_id: int) -> HistoryEntry | None:
     return HistoryEntry(*row) if row else None
 
 
-def deliveries(db: Session, set_id: str, target_ids: Collection[int]) -> dict[int, list[Delivery]]:
-    """What this hook set has recently sent to each target or read from it, oldest first."""
-    key = tuple_(TargetDeploy.deploy_id, TargetDeploy.target_id)
-    query = select(TargetDeploy).where(key.in_(_recent(set_id, target_ids)))
-    query = query.options(undefer(TargetDeploy.record)).order_by(TargetDeploy.reached_at)
-    found: dict[int, list[Delivery]] = {target_id: [] for target_id in target_ids}
-    for each in db.scalars(query):
-        found[each.target_id].append(each.delivery)
-    return found
+def deliveries(db: Session, set_id: str, target_id: int) -> list[Delivery]:
+    """What this hook set has lately sent to the target or read from it, oldest first.
 
-
-def _recent(set_id: str, target_ids: Collection[int]) -> Select[str, int]:
-    age = func.row_number().over(
-        partition_by=TargetDeploy.target_id, order_by=TargetDeploy.reached_at.desc()
-    )
-    numbered = (
-        select(TargetDeploy.deploy_id, TargetDeploy.target_id, age.label("age"))
-        .join(Deploy)
-        .where(Deploy.set_id == set_id, TargetDeploy.target_id.in_(target_ids))
-        .where(TargetDeploy.reached_at.is_not(None))
-        .subquery()
-    )
-    keys = select(numbered.c.deploy_id, numbered.c.target_id)
-    return keys.where(numbered.c.age <= _RECENT_DELIVERIES)
+    It goes back to the last whole push whose tags the target kept, since those tell the rest.
+    """
+    with_effect = [each for each in entries(db, set_id, target_id) if each.had_effect]
+    newest_first: list[Delivery] = []
+    for entry in reversed(with_effect[-_MOST_DELIVERIES:]):
+        delivery = deploys.on_target(db, entry.deploy_id, target_id).delivery
+        newest_first.append(delivery)
+        is_whole_push = entry.kind is DeployKind.DEPLOY and entry.state.is_done
+        if is_whole_push and any(map(digest_tags, delivery.stored.values())):
+            break
+    return newest_first[::-1]
 
 
 def last_pushed_revision(db: Session, set_id: str, target_id: int, all_fields: bool) -> int:

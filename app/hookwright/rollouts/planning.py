@@ -38,7 +38,7 @@ def plan(
         if not chosen:
             raise HookwrightError("Choose at least one target.")
         waves = projects.wave_numbers(db, hook_set, chosen)
-        past = history.deliveries(db, set_id, target_ids)
+        past = {target.id: history.deliveries(db, set_id, target.id) for target in chosen}
         rivals = fleet.placements_of_others(db, set_id, target_ids)
     if not (hook_set.documents or options.delete or any(past.values())):
         raise HookwrightError("This hook set has no document to push. Add one in the workbench.")

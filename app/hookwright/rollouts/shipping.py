@@ -5,7 +5,7 @@ import threading
 from contextlib import AbstractContextManager, ExitStack
 
 from sqlalchemy import update
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm import Session
 
 from hookwright.agent_api.client import at_once
 from hookwright.deploy.apply import roll_out
@@ -85,7 +85,7 @@ def _lease(clients: AgentClients, deploy_id: str) -> AbstractContextManager[thre
 
 
 def _admit(db: Session, actor: Actor, deploy_id: str) -> Deploy:
-    deploy = deploys.get(db, deploy_id)
+    deploy = deploys.get(db, deploy_id, with_records=False)
     hook_sets.lock(db, deploy.set_id, even_deleted=deploy.kind is DeployKind.ROLLBACK)
     targets.lock(db, [target.id for target in deploy.targets])
     deploy = deploys.get(db, deploy_id)  # As it is now that nobody else can change it.
@@ -130,7 +130,7 @@ class DeployRun(threading.Thread):
 
     def results(self) -> list[str]:
         with self.clients.database.session() as db:
-            return _results(deploys.get(db, self.deploy.id))
+            return _results(deploys.get(db, self.deploy.id, with_records=False))
 
     def record(self, delivery: Delivery) -> None:
         if self._lease_lost.is_set():
@@ -152,7 +152,7 @@ class DeployRun(threading.Thread):
             fleet.check(self.clients, [self._pending[each.id].target for each in tried])
         with self.clients.database.session() as db:
             db.execute(update(Deploy).filter_by(id=self.deploy.id).values(phase=Phase.ENDED))
-            deploy = deploys.get(db, self.deploy.id)
+            deploy = deploys.get(db, self.deploy.id, with_records=False)
             action = self._ending(deploy)
             _audit(db, self.actor, action, deploy, deploy.target_deploys, results=_results(deploy))
             db.commit()
@@ -163,8 +163,7 @@ class DeployRun(threading.Thread):
             # The target was down when the rollback was planned. Nobody has seen this new plan,
             # so it is not forced: it stops rather than lose an edit.
             with self.clients.database.session() as db:
-                key = (self.deploy.undoes_id, row.target_id)
-                pushed = db.get_one(TargetDeploy, key, options=[undefer(TargetDeploy.record)])
+                pushed = deploys.on_target(db, self.deploy.undoes_id, row.target_id)
             delivery = delivery.replanned(planning.undoing(self.clients, pushed, force=False))
         # The built-in emulator's address changes at each start.
         environment = delivery.plan.target.environment

@@ -96,16 +96,19 @@ class HistoryEntry:
     wrote: bool
     undoes_id: str | None
 
+    @property
+    def had_effect(self) -> bool:
+        """False for a try that failed and left the target as it was."""
+        return self.wrote or self.state.is_done or self.kind is DeployKind.ADOPTION
+
 
 def deploy_in_force(history: Iterable[HistoryEntry]) -> str | None:
     """The deploy or adoption whose revision a target should be running. Oldest entry first."""
     in_force: list[HistoryEntry] = []
     for entry in history:
         match entry.kind:
-            case DeployKind.ADOPTION:
-                in_force.append(entry)
-            case DeployKind.DEPLOY:
-                if entry.wrote or entry.state.is_done:
+            case DeployKind.DEPLOY | DeployKind.ADOPTION:
+                if entry.had_effect:
                     in_force.append(entry)
             case DeployKind.ROLLBACK:
                 if entry.state.is_done:

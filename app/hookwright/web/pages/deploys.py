@@ -9,6 +9,8 @@ from sqlalchemy.orm import Session
 
 from hookwright.rollouts import deploys, gate, reviews, shipping
 from hookwright.rollouts.choices import plan_again_path
+from hookwright.rollouts.deploys import Deploy
+from hookwright.rollouts.states import DeployState
 from hookwright.rollouts.summary import plan_summary
 from hookwright.web.access import Db, Deployer, Viewer
 from hookwright.web.agent_clients import AppAgentClients
@@ -32,13 +34,14 @@ def deploys_page(
 
 @router.get("/{deploy_id}")
 def deploy_page(request: Request, _: Viewer, db: Db, deploy_id: str) -> Response:
-    view = _view(db, deploy_id)
-    return render(request, "deploy/deploy.html", summary=plan_summary(view["deploy"]), **view)
+    deploy = deploys.get(db, deploy_id)
+    return render(request, "deploy/deploy.html", summary=plan_summary(deploy), **_view(db, deploy))
 
 
 @router.get("/{deploy_id}/progress")
 def progress(request: Request, _: Viewer, db: Db, deploy_id: str) -> Response:
-    return render(request, "deploy/progress.html", **_view(db, deploy_id))
+    deploy = deploys.get(db, deploy_id, with_records=False)  # It is asked for twice a second.
+    return render(request, "deploy/progress.html", **_view(db, deploy))
 
 
 @router.post("/{deploy_id}/start")
@@ -66,13 +69,13 @@ def acknowledge(
     return redirect(request, f"/deploys/{deploy_id}")
 
 
-def _view(db: Session, deploy_id: str) -> dict[str, Any]:
-    deploy = deploys.get(db, deploy_id)
+def _view(db: Session, deploy: Deploy) -> dict[str, Any]:
+    state = deploys.state_of(db, deploy)
     undoable, not_undoable = gate.undoable(db, deploy)
     return {
         "deploy": deploy,
-        "state": deploys.state_of(db, deploy),
-        "obstacles": gate.obstacles(db, deploy),
+        "state": state,
+        "obstacles": [] if state is DeployState.RUNNING else gate.obstacles(db, deploy),
         "needs_new_plan": bool(gate.reasons_to_plan_again(deploy)),
         "plan_again": plan_again_path(deploy),
         "undoable": [each.target for each in undoable],
