@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from hookwright.agent_api.agent import Agent
 from tests.databases import on_both_databases
 from tests.deploy.bodies import agent, command, hook, prompt
 from tests.rollouts.api_user import files, hotfix, live
@@ -104,6 +105,12 @@ def test_a_plan_shows_lint_warnings_and_a_shared_change_once(me, dev, prod):
     page = me.http.post(f"/sets/{set_id}/deploy", data={"target": [dev, prod]}).text
     assert page.count("[prompt-before-tool]") == 1
     assert page.count('class="panel"') == 1 and "dev, prod" in page
+
+
+def test_a_plan_says_who_is_signed_in(me, dev, monkeypatch):
+    monkeypatch.setattr(Agent, "signed_in_as", lambda _: "sre@example.com")
+    page = me.http.post(f"/sets/{me.create(files())}/deploy", data={"target": dev}).text
+    assert "Azure sees this as sre@example.com" in page
 
 
 def test_a_plan_is_not_confirmed_for_other_ticks_than_its_own(me, emulator, dev, prod):

@@ -51,6 +51,15 @@ def test_adopt_reads_the_target_again_and_keeps_comments(me, dev, drifted):
     assert "1 in sync" in me.http.get("/fleet").text
 
 
+def test_adopt_keeps_line_endings_and_the_byte_order_mark(me, emulator, dev):
+    written = "\ufeff" + json.dumps(hook(definition=command(timeout=9)), indent=2) + "\n"
+    written = written.replace("\n", "\r\n")
+    me.push(set_id := me.create({"gate.json": written}), dev)
+    hotfix(emulator, "dev", timeout=20)
+    me.adopt(set_id, dev)
+    assert me.files(set_id) == {"gate.json": written.replace("9", "20")}
+
+
 def test_adopt_keeps_unpushed_work_and_leaves_the_target_behind(me, dev, drifted):
     unpushed = {"new.json": json.dumps(hook("new"))}
     me.save(drifted, me.files(drifted) | unpushed)

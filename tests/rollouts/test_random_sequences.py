@@ -16,7 +16,7 @@ from hookwright.deploy.records import PushOptions
 from hookwright.emulator.state import agent_url
 from hookwright.errors import HookwrightError
 from hookwright.identity.accounts import local_user
-from hookwright.rollouts import adopting, deploys, fleet, planning, shipping
+from hookwright.rollouts import adopting, checking, deploys, fleet, planning, shipping
 from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.settings import Settings
 from hookwright.workspace import hook_sets, targets
@@ -47,7 +47,7 @@ class ModelDeploy:
     is_over: bool = False  # it is outdated, or a rollback of it was started
 
 
-class Fleet:
+class ModelledFleet:
     """Does each step to the real thing and to the model."""
 
     def __init__(self, clients, emulator, chance):
@@ -94,12 +94,12 @@ class Fleet:
     def outage(self):
         name, agent = self.some_agent()
         agent.is_down = True
-        self.emulator.agent(name).quirks = {"stopped"}
+        self.emulator.agent(name).quirks.add("stopped")
 
     def recovery(self):
         for name, agent in self.agents.items():
             agent.is_down = False
-            self.emulator.agent(name).quirks = set()
+            self.emulator.agent(name).quirks.discard("stopped")
 
     def push(self):
         chosen = self.chance.choice([AGENTS, AGENTS, AGENTS[:1], AGENTS[1:]])
@@ -218,7 +218,7 @@ class Fleet:
     def compare(self):
         with self.clients.database.session() as db:
             everything = targets.listed(db)
-        fleet.check(self.clients, everything)
+        checking.check(self.clients, everything)
         with self.clients.database.session() as db:
             states = {each.target_id: each.state for each in fleet.placements(db, [self.set_id])}
             saved = hook_sets.latest(db, hook_sets.get(db, self.set_id)).files
@@ -239,9 +239,11 @@ class Fleet:
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_fleet_agrees_with_the_model_after_every_step(storage, emulator, seed):
+    if seed % 2:  # Then only the database shows what we wrote.
+        emulator.quirks = {"dropped-tags"}
     database, chance = open_database(Settings(**storage)), random.Random(seed)
     with Client(retry_policy=RetryPolicy(retries=(), read_backs=())) as client:
-        world = Fleet(AgentClients(database, client, None), emulator, chance)
+        world = ModelledFleet(AgentClients(database, client, None), emulator, chance)
         weights = {
             world.push: 4,
             world.save: 3,

@@ -10,10 +10,11 @@ from hookwright.deploy.pull import pulled_files, reading
 from hookwright.deploy.records import Change, PushOptions
 from hookwright.deploy.wanted_set import WantedSet
 from hookwright.errors import HookwrightError
-from hookwright.rollouts import fleet, history, projects
+from hookwright.rollouts import checking, fleet, history, projects
 from hookwright.rollouts.agent_clients import AgentClients
+from hookwright.rollouts.checking import DriftCheck
 from hookwright.rollouts.deploys import Deploy, TargetDeploy
-from hookwright.rollouts.fleet import DriftCheck, Placement
+from hookwright.rollouts.fleet import Placement
 from hookwright.rollouts.gate import GateError, require_idle
 from hookwright.rollouts.states import DeployKind, Phase
 from hookwright.workspace import audit, hook_sets, revisions, targets
@@ -27,7 +28,7 @@ def pull(clients: AgentClients, actor: Actor, target_id: int, only_unmanaged: bo
     _read_again(clients, target_id)
     with clients.database.session() as db:
         target = targets.get(db, target_id)
-        snapshot = fleet.snapshot_of(target)
+        snapshot = checking.snapshot_of(target)
         if only_unmanaged:
             chosen = [tuple(claim) for claim in target.unmanaged]
         else:
@@ -73,7 +74,7 @@ def adopt(
                 f"The edit on {target.name} clashes with an edit to {files} that was "
                 "never pushed there. Tick the box to let the agent's side win, or revert."
             )
-        options = fleet.drift_options(placed.deploy, history.deliveries(db, set_id, target_id))
+        options = checking.drift_options(placed.deploy, history.deliveries(db, set_id, target_id))
         saved = _save(db, actor, latest, running, f"Adopted from {target.name}")
         if merged.content.files != running.files:
             message = f"Put back the edits that {target.name} does not have yet"
@@ -90,7 +91,7 @@ def _read_again(clients: AgentClients, target_id: int) -> None:
     with clients.database.session() as db:
         target = targets.get(db, target_id)
         require_idle(db, [target])
-    fleet.check(clients, [target])
+    checking.check(clients, [target])
     with clients.database.session() as db:
         if problem := targets.get(db, target_id).problem:
             raise HookwrightError(f"{target.name} could not be read. {problem}")
@@ -98,7 +99,7 @@ def _read_again(clients: AgentClients, target_id: int) -> None:
 
 def _edits_on_target(db: Session, placed: Placement, target: Target) -> list[Change]:
     """From the target's documents back to the revision that was deployed there."""
-    snapshot = fleet.snapshot_of(target)
+    snapshot = checking.snapshot_of(target)
     status = DriftCheck(db).status_against(placed.deploy.revision, placed, target, snapshot)
     if status is None:
         raise HookwrightError("The deployed revision has errors for this target's environment.")
@@ -117,7 +118,9 @@ def _record(
     set_id, hook_set = revision.set_id, revision.hook_set()
     wanted = WantedSet(hook_set, options, projects.identity_of(set_id))
     push_target = clients.push_target(target, projects.environment_for(hook_set, target))
-    row = TargetDeploy.of_reading(target, reading(wanted, push_target, fleet.snapshot_of(target)))
+    row = TargetDeploy.of_reading(
+        target, reading(wanted, push_target, checking.snapshot_of(target))
+    )
     adoption = Deploy(
         kind=DeployKind.ADOPTION,
         set_id=set_id,

@@ -10,7 +10,7 @@ from hookwright.deploy.plan import Planner
 from hookwright.deploy.records import Delivery, PushOptions, TargetPlan
 from hookwright.deploy.rollback import plan_rollback
 from hookwright.errors import HookwrightError
-from hookwright.rollouts import deploys, fleet, gate, history, projects
+from hookwright.rollouts import checking, deploys, fleet, gate, history, projects
 from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.rollouts.deploys import Deploy, TargetDeploy, record_of
 from hookwright.rollouts.reviews import Review
@@ -74,7 +74,7 @@ def _plan_each(
     # A dropped field stays accepted on the target where it was acknowledged, and nowhere else.
     groups: dict[tuple[str, ...], list[Target]] = {}
     for target in chosen:
-        groups.setdefault(fleet.accepted_fields(past[target.id]), []).append(target)
+        groups.setdefault(checking.accepted_fields(past[target.id]), []).append(target)
     plans: dict[int, TargetPlan] = {}
     for accepted, group in groups.items():
         group_options = options.model_copy(update={"accept_dropped": accepted})

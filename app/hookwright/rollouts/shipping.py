@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from hookwright.agent_api.client import at_once
 from hookwright.deploy.apply import roll_out
 from hookwright.deploy.records import Delivery
-from hookwright.rollouts import deploys, fleet, gate, planning
+from hookwright.rollouts import checking, deploys, fleet, gate, planning
 from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.rollouts.deploys import Deploy, TargetDeploy
 from hookwright.rollouts.gate import GateError
@@ -64,7 +64,7 @@ def acknowledge(clients: AgentClients, actor: Actor, deploy_id: str, target_id: 
         action = AuditAction.DEPLOY_ACKNOWLEDGED
         _audit(db, actor, action, deploy, [row], target=row.target.name, differences=differences)
         db.commit()
-    fleet.check(clients, [row.target])
+    checking.check(clients, [row.target])
 
 
 def halt_all(clients: AgentClients, seconds: float) -> None:
@@ -149,7 +149,7 @@ class DeployRun(threading.Thread):
         roll_out(self.clients.client, deliveries, self, self.halt)
         if not self.halt.is_set():
             tried = [delivery for delivery in deliveries if delivery.status != "waiting"]
-            fleet.check(self.clients, [self._pending[each.id].target for each in tried])
+            checking.check(self.clients, [self._pending[each.id].target for each in tried])
         with self.clients.database.session() as db:
             db.execute(update(Deploy).filter_by(id=self.deploy.id).values(phase=Phase.ENDED))
             deploy = deploys.get(db, self.deploy.id, with_records=False)

@@ -11,7 +11,7 @@ from hookwright.deploy.records import Delivery
 from hookwright.deploy.switch import Switch, running_hooks
 from hookwright.deploy.switching import plan_switch
 from hookwright.errors import HookwrightError
-from hookwright.rollouts import fleet, gate
+from hookwright.rollouts import checking, gate
 from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.workspace import audit, targets
 from hookwright.workspace.audit import AuditAction
@@ -29,7 +29,7 @@ def running(db: Session) -> dict[str, list[Target]]:
     """The targets of each hook that can be switched off, as of the last check."""
     found: dict[str, list[Target]] = {}
     for target in targets.listed(db):
-        for body in fleet.snapshot_of(target).documents.values():
+        for body in checking.snapshot_of(target).documents.values():
             for hook in running_hooks(body):
                 found.setdefault(hook, []).append(target)
     return dict(sorted(found.items()))
@@ -76,7 +76,7 @@ def switch(
     action = AuditAction.HOOK_SWITCHED_ON if on else AuditAction.HOOK_SWITCHED_OFF
     journal = _AuditJournal(clients, actor, action, results, hook, reason)
     roll_out(clients.client, [each.delivery for each in results], journal)
-    fleet.check(clients, chosen)
+    checking.check(clients, chosen)
     with clients.database.session() as db:
         checked = [db.get_one(Target, target.id) for target in chosen]
     return [replace(each, target=target) for each, target in zip(results, checked, strict=True)]

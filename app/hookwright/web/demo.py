@@ -8,7 +8,7 @@ from hookwright.deploy.records import PushOptions
 from hookwright.emulator import demo_threads
 from hookwright.emulator.state import ROOT_AGENT, Emulator
 from hookwright.identity.accounts import local_user
-from hookwright.rollouts import fleet, planning, shipping, switches
+from hookwright.rollouts import checking, planning, shipping, switches
 from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.sandbox import Sandbox
 from hookwright.spec import emit
@@ -111,7 +111,7 @@ def seed_demo(clients: AgentClients, emulator: Emulator, team_mode: bool) -> Non
             protected = team_mode and each.environment == "prod"  # Alone, nobody could approve.
             targets.change(db, user, each.id, each.name, each.environment, protected=protected)
         everything = targets.listed(db)
-    fleet.check(clients, everything, with_tools=True)
+    checking.check(clients, everything, with_tools=True)
 
 
 def _seed_threads(emulator: Emulator) -> None:

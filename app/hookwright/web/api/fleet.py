@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from hookwright.deploy.records import Status
 from hookwright.deploy.switch import Switch
-from hookwright.rollouts import fleet, switches
+from hookwright.rollouts import checking, fleet, switches
 from hookwright.web.access import Admin, Author, Db, Deployer, Viewer
 from hookwright.web.agent_clients import AppAgentClients
 from hookwright.workspace import environments, hook_sets, targets
@@ -72,7 +72,7 @@ def accept_unmanaged_hook(
     user: Deployer, db: Db, target_id: int, given: HookAcceptance
 ) -> TargetResponse:
     """Lets an unmanaged hook that can weaken the guards stay, or takes that back."""
-    fleet.accept_hook(db, user, target_id, given.hook, given.accepted)
+    checking.accept_hook(db, user, target_id, given.hook, given.accepted)
     return TargetResponse.model_validate(targets.get(db, target_id))
 
 
@@ -93,7 +93,7 @@ def check_drift(_: Author, clients: AppAgentClients, set_id: str) -> list[Placem
     with clients.database.session() as db:
         placed = fleet.placements(db, [hook_sets.get(db, set_id).id])
         chosen = targets.chosen(db, [each.target_id for each in placed])
-    fleet.check(clients, chosen)
+    checking.check(clients, chosen)
     with clients.database.session() as db:
         by_id = {target.id: target for target in targets.listed(db)}
         return [

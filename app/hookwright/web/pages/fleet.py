@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from hookwright.rollouts import adopting, fleet
+from hookwright.rollouts import adopting, checking, fleet
 from hookwright.web.access import Author, Db, Deployer, Viewer
 from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.parameters import Number, OptionalNumber
@@ -27,7 +27,7 @@ def fleet_page(
     columns: Number = 1,
 ) -> Response:
     """Shows the last check. The page then asks for a new one, and is grey until it has it."""
-    fleet.follow_edits(db)
+    checking.follow_edits(db)
     everything, rows = targets.listed(db), fleet.rows(db, page, q)
     matching = [each for each in everything if environment in ("", each.environment)]
     cells = fleet.placements(db, [each.id for each in rows.rows])
@@ -52,7 +52,7 @@ def fleet_page(
 def check_fleet(_: Viewer, clients: AppAgentClients, target: OptionalNumber = None) -> Response:
     with clients.database.session() as db:
         chosen = [targets.get(db, target)] if target else targets.listed(db)
-    fleet.check(clients, chosen)
+    checking.check(clients, chosen)
     return Response(status_code=204, headers={"HX-Trigger": "checked"})
 
 
@@ -73,15 +73,15 @@ def accept_unmanaged(
     hook: Annotated[str, Form()],
     accepted: Annotated[bool, Form()],
 ) -> Response:
-    fleet.accept_hook(db, user, target_id, hook, accepted)
+    checking.accept_hook(db, user, target_id, hook, accepted)
     return redirect(request, router.prefix)
 
 
 @router.get("/{set_id}/{target_id}")
 def cell_page(request: Request, _: Viewer, db: Db, set_id: str, target_id: int) -> Response:
-    fleet.follow_edits(db)
+    checking.follow_edits(db)
     placed, target = fleet.placement(db, set_id, target_id), targets.get(db, target_id)
-    status = fleet.DriftCheck(db).status(placed, target, fleet.snapshot_of(target))
+    status = checking.DriftCheck(db).status(placed, target, checking.snapshot_of(target))
     return render(request, "deploy/cell.html", placed=placed, target=target, status=status)
 
 

@@ -10,6 +10,7 @@ from hookwright.rollouts import deploys, fleet, planning, projects, reviews, shi
 from hookwright.rollouts.choices import PlanChoices
 from hookwright.rollouts.gate import GateError
 from hookwright.rollouts.summary import plan_summary
+from hookwright.spec.kinds import AGENT_LEVEL_HOOK
 from hookwright.web.access import Author, Db, Deployer
 from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.rendering import redirect, render
@@ -41,7 +42,7 @@ def plan_page(
         first_emulator = [target.id for target in everything if target.is_built_in][:1]
         given.target = list(usual) or first_emulator
     unmanaged = (claim for target in everything for claim in target.unmanaged)
-    deletable = {name for kind, name, _ in unmanaged if kind == "GlobalHook"}
+    deletable = {name for kind, name, _ in unmanaged if kind == AGENT_LEVEL_HOOK.name}
     return render(
         request,
         "deploy/plan_page.html",

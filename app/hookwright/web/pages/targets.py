@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from hookwright.agent_api.address import ARM, AddressError
 from hookwright.agent_api.discovery import discover, look_up
 from hookwright.errors import HookwrightError
-from hookwright.rollouts import adopting, fleet
+from hookwright.rollouts import adopting, checking
 from hookwright.web.access import Admin, AppSettings, Db
 from hookwright.web.agent_clients import AppAgentClients
 from hookwright.web.parameters import OptionalNumber
@@ -116,7 +116,7 @@ def add_discovered(
             )
             for each in found
         ]
-    fleet.check(clients, added, with_tools=True)
+    checking.check(clients, added, with_tools=True)
     return redirect(request, router.prefix)
 
 
@@ -125,7 +125,7 @@ def change_target(
     request: Request, admin: Admin, db: Db, target_id: int, details: Annotated[TargetForm, Form()]
 ) -> Response:
     targets.change(db, admin, target_id, **details.model_dump())
-    fleet.judge_again(db, [target_id])  # Another environment has other values.
+    checking.judge_again(db, [target_id])  # Another environment has other values.
     return redirect(request, router.prefix)
 
 
@@ -135,7 +135,7 @@ def test_connection(
 ) -> Response:
     with clients.database.session() as db:
         target = targets.get(db, target_id)
-    fleet.check(clients, [target], with_tools=True)
+    checking.check(clients, [target], with_tools=True)
     return redirect(request, f"{router.prefix}?tested={target_id}")
 
 
