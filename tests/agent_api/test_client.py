@@ -1,5 +1,6 @@
 """Azure's own hosts are played by a transport that opens no socket."""
 
+import base64
 import time
 
 import httpx
@@ -12,8 +13,12 @@ from hookwright.agent_api.address import AddressError, endpoint
 from hookwright.agent_api.client import Client, at_once
 from hookwright.agent_api.connection import RetryPolicy
 from hookwright.agent_api.errors import AgentError, AzureSignInError
+from hookwright.deploy.plan import Planner
+from hookwright.deploy.records import PushOptions, PushTarget
+from hookwright.deploy.report import plan_lines
 from hookwright.emulator.server import running
 from hookwright.emulator.state import Emulator
+from hookwright.spec.hook_set import read_hook_set
 from hookwright.spec.tools import KNOWN_TOOLS
 
 AZURE = "https://ops--1a.2b.eastus2.azuresre.ai"
@@ -165,3 +170,21 @@ def test_loopback_needs_no_sign_in_and_passes_no_proxy(monkeypatch):
         ("prod", "Running", f"{url}/agents/prod-eu"),
         ("prod", "Running", f"{url}/agents/prod-us"),
     ]
+
+
+def test_a_plan_for_a_real_target_says_who_is_signed_in():
+    class Person(Credential):
+        def get_token(self, scope):
+            claims = base64.urlsafe_b64encode(b'{"upn": "sre@example.com"}').decode().rstrip("=")
+            return AccessToken(f"header.{claims}.signature", int(time.time()) + 3600)
+
+    azure = Azure(httpx.Response(200, json={"value": []}), credential=Person())
+    hook_set = read_hook_set({"a.yaml": "{name: a, eventType: Stop, hook: {prompt: Check.}}"})
+    plans = Planner(hook_set, PushOptions()).plan(azure.client, [PushTarget(url=AZURE)])
+    assert next(plan_lines(plans)) == "Signed in as sre@example.com"
+
+
+def test_an_agent_with_no_settings_yet_gets_its_first_policy_with_a_star():
+    azure = Azure(httpx.Response(404), httpx.Response(200))
+    azure.agent.put("ToolPolicy", "", {"properties": {"allow": [], "ask": [], "deny": ["*"]}})
+    assert azure.requests[-1].headers["If-Match"] == "*"

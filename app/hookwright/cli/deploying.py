@@ -6,17 +6,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import count
+from pathlib import Path
 from typing import TypeVar
 
 import typer
 
 from hookwright.agent_api.client import Client, at_once
+from hookwright.cli.inputs import load_documents
 from hookwright.cli.output import one_line, say, show
 from hookwright.cli.progress import Progress
+from hookwright.cli.targets import choose_targets, identity_of
 from hookwright.deploy import report
 from hookwright.deploy.apply import roll_out
 from hookwright.deploy.journal_file import JournalFile
-from hookwright.deploy.records import Delivery, TargetPlan
+from hookwright.deploy.plan import Planner
+from hookwright.deploy.records import Delivery, PushOptions, PushTarget, TargetPlan
+from hookwright.deploy.waves import check_order
 
 Item = TypeVar("Item")
 
@@ -42,6 +47,20 @@ def missing_consent(plans: Sequence[TargetPlan]) -> Iterator[str]:
     for plan in plans:
         yield from (f"{loss} Add --prune to allow it." for loss in plan.unagreed_losses)
         yield from (f"{each} Add --force to allow it." for each in plan.unagreed_overwrites)
+
+
+def prepare(
+    paths: Sequence[Path],
+    name: str | None,
+    given_targets: Sequence[str] | None,
+    environments: Sequence[str] | None,
+    options: PushOptions,
+) -> tuple[Planner, list[PushTarget]]:
+    """Reads the hook set, and chooses its targets in the order of deploying."""
+    hook_set = load_documents(paths, name)
+    targets = choose_targets(hook_set, given_targets, environments)
+    check_order(each.environment for each in targets)
+    return Planner(hook_set, options, identity_of(hook_set, paths, name)), targets
 
 
 def plan_each(work: Callable[[Item], TargetPlan], items: Sequence[Item]) -> list[TargetPlan]:

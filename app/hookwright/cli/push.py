@@ -11,8 +11,8 @@ from uuid import uuid4
 import typer
 
 from hookwright.cli import targets
-from hookwright.cli.inputs import Name, load_documents
-from hookwright.cli.output import say, show
+from hookwright.cli.inputs import Name
+from hookwright.cli.output import one_line, say, show
 
 if TYPE_CHECKING:
     from hookwright.agent_api.client import Client
@@ -45,13 +45,8 @@ def command(
     from hookwright.cli import deploying
     from hookwright.deploy import report
     from hookwright.deploy.journal_file import JournalFile
-    from hookwright.deploy.plan import Planner
     from hookwright.deploy.records import PushOptions
-    from hookwright.deploy.waves import check_order
 
-    hook_set = load_documents(paths, name)
-    chosen = targets.choose_targets(hook_set, target, env)
-    check_order(each.environment for each in chosen)
     options = PushOptions(
         prune=prune,
         force=force,
@@ -59,7 +54,7 @@ def command(
         delete=tuple(delete or ()),
         accept_dropped=tuple(accept_dropped or ()),
     )
-    planner = Planner(hook_set, options, targets.identity_of(hook_set, paths, name))
+    planner, chosen = deploying.prepare(paths, name, target, env, options)
     deploying.refuse(text for each in chosen for text in planner.objections(each.environment))
     journal_file = JournalFile(journal)
     with Client() as client:
@@ -139,7 +134,11 @@ def _begun(
         return last
     # Planning afresh over a push whose end is not known would bury what it found.
     is_open = last.status in ("writing", "unknown")
-    return last if is_open or (resume and last.wrote) else None
+    if not is_open and not (resume and last.wrote):
+        return None
+    written = ", ".join(change.name for change in last.written) or "none for certain"
+    say(one_line(f"{target.url}: continuing the earlier push. Already written: {written}."))
+    return last
 
 
 def _confirm(plans: Sequence["TargetPlan"]) -> None:

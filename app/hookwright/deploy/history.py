@@ -23,6 +23,7 @@ class TargetHistory:
         self.deployed: set[Place] = set()  # by this very hook set
         self.drops_tags = False
         self._earlier_writes: dict[tuple[Place, str | None], set[str]] = {}
+        self._last_outcomes: dict[str, object] = {}
         self._held_by_others: dict[str, set[Place]] = {}
         for delivery in deliveries:
             self._replay(delivery)
@@ -44,6 +45,11 @@ class TargetHistory:
         if delivery.purpose == "switch" or (delivery.purpose == "reading" and not is_this_set):
             return
         for change in delivery.plan.changes:
+            # Most pushes leave most documents as the push before did, which adds nothing.
+            outcome = (delivery.purpose, is_this_set, change, delivery.stored.get(change.key))
+            if change.key in delivery.stored and self._last_outcomes.get(change.key) == outcome:
+                continue
+            self._last_outcomes[change.key] = outcome if change.key in delivery.stored else None
             if change.key not in delivery.stored:
                 self._note_possible_write(delivery, change)
             elif delivery.purpose == "rollback":
