@@ -87,15 +87,16 @@ class DiskHookFinder(HookFinder):
 
     def _at(self, path: str) -> list[Document]:
         if path not in self._by_path:
-            # Every file of the hook set itself is known once that has been resolved.
-            is_known = self.whole_set.documents and Path(path).resolve() in self._by_file
-            found = self._by_file[Path(path).resolve()] if is_known else self._load(Path(path))
-            self._by_path[path] = found
+            self._by_path[path] = self._find(path)
         return self._by_path[path]
 
-    def _load(self, place: Path) -> list[Document]:
-        if not place.exists():
-            return []
+    def _find(self, path: str) -> list[Document]:
+        in_own_set = super()._at(path)  # This also makes the set's own files known.
+        place = Path(path)
+        if place.resolve() in self._by_file:
+            return self._by_file[place.resolve()]
+        if not place.exists():  # It may be a folder inside a zip.
+            return in_own_set
         loaded = disk.load([place]).require_readable()
         return self._resolved(replace(loaded, project=self.hook_set.project or loaded.project))
 
