@@ -29,7 +29,7 @@ _TYPE_NAMES = {
 class Problem:
     path: KeyPath
     message: str
-    topic: Literal["value", "matcher", "side file", "project value"] = "value"
+    topic: Literal["value", "matcher", "side file", "module", "project value"] = "value"
 
 
 def problems(document: Document) -> list[Problem]:
@@ -115,7 +115,7 @@ def _modules(hook: Hook) -> Iterator[Problem]:
     for module in hook.modules.values():
         if error := read_python(module.text).error:
             place = f"{module.path}:{error.lineno or 1}"
-            yield Problem(hook.text_path, f"{place} is not valid Python: {error.msg}.")
+            yield Problem(hook.text_path, f"{place} is not valid Python: {error.msg}.", "module")
 
 
 def _name(document: Document) -> Iterator[Problem]:
