@@ -4,7 +4,7 @@ import * as draft from "./draft.js";
 import { replacement } from "./editor.js";
 
 const LANGUAGES = { json: "json", py: "python", sh: "bash", yaml: "yaml", yml: "yaml" };
-const TAB_LABELS = { json: "JSON file", python: "Python", bash: "Bash", yaml: "YAML v2" };
+const TAB_LABELS = { json: "File", python: "Python", bash: "Bash", yaml: "YAML v2" };
 
 const byId = (id) => document.getElementById(id);
 const source = byId("source");
@@ -15,7 +15,7 @@ function showText({ isSameFile, edits }) {
   const { file, files } = draft.state.draft;
   const language = LANGUAGES[file.toLowerCase().split(".").at(-1)] ?? "";
   if (language !== source.getAttribute("language")) source.setAttribute("language", language);
-  byId("tab-source").textContent = TAB_LABELS[language] ?? "Text";
+  byId("tab-source").textContent = TAB_LABELS[language] ?? "File";
   if (!isSameFile) {
     source.open(files[file] ?? "");
     byId("documents").parentElement.scrollTo(0, 0);
@@ -32,8 +32,10 @@ function showView(view) {
   const hasOpened = view.acted && place !== shownPlace;
   shownPlace = place;
   source.findings = view.findings;
+  byId("preview").toggleAttribute("data-outdated", false);
   byId("json").value = view.json;
   byId("curl").value = view.curl;
+  byId("preview").toggleAttribute("data-no-request", !view.json);
   if (view.notice_stays) {
     byId("report-text").textContent = view.notice;
     byId("report").hidden = false;
@@ -87,4 +89,5 @@ function refillInput(input) {
 
 draft.changes.addEventListener("text", ({ detail }) => showText(detail));
 draft.changes.addEventListener("view", ({ detail }) => showView(detail));
+draft.changes.addEventListener("trouble", () => byId("preview").toggleAttribute("data-outdated", true));
 showText({ isSameFile: false });

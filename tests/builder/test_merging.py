@@ -1,7 +1,8 @@
 import json
+from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from hookwright.builder.content import Content
@@ -12,6 +13,7 @@ from hookwright.builder.rebasing import OtherState, take_in, undo
 from hookwright.builder.spans import editor_spans
 from hookwright.errors import HookwrightError
 from hookwright.spec.file_text import FileForm
+from hookwright.suites.plans import suite_problems
 from tests.builder.test_actions import after, failures
 
 AGENT = "my_hooked_agent.yaml"
@@ -83,6 +85,48 @@ def test_an_edit_to_a_hook_that_the_other_side_removed_is_a_clash():
     edited, removed = after(typed("timeout", "5", hook=1)), after(("remove-hook", {"hook": 1}))
     assert merged(example(), edited, removed).clashes == [AGENT]
     assert merged(example(), removed, edited).clashes == [AGENT]
+
+
+def test_a_module_that_one_side_removed_stays_for_the_other_sides_new_guard():
+    mine, theirs = after(("remove-hook", {"hook": 2})), after(starter("deny-destructive"))
+    assert "command_guard.py" in merged(example(), mine, theirs).content.files
+
+
+EDITS = st.lists(
+    st.sampled_from(
+        [
+            *(starter(key) for key in ("audit", "no-secrets")),
+            *((op, {"hook": hook}) for op in ("move-down", "remove-hook") for hook in (0, 1)),
+            *(typed("timeout", "7", hook) for hook in (0, 1, 2)),
+            typed("name", "triage"),
+            ("duplicate-hook", {"hook": 1}),
+            ("add-agent", {}),
+            ("add-innocents", {}),
+            ("remove-document", {}),
+        ]
+    ),
+    max_size=3,
+)
+
+
+def edited(draft, actions):
+    for action in actions:
+        with suppress(HookwrightError):
+            draft = after(action, start=draft)
+    return draft
+
+
+@settings(max_examples=40)
+@given(EDITS, EDITS)
+def test_after_a_merge_without_a_clash_every_case_still_finds_its_hooks(one, other):
+    base = after(("remove-hook", {"hook": 2}), starter("audit"))
+    mine, theirs = edited(base, one), edited(base, other)
+    assume(mine.hook_set.documents and theirs.hook_set.documents)
+
+    result = merged(base, mine, theirs)
+
+    if not result.clashes:
+        assert suite_problems(Draft(result.content.files).hook_set.require_readable()) == []
 
 
 def test_both_sides_give_a_new_agent_its_first_hook():

@@ -44,6 +44,7 @@ def test_a_field_survives_an_invalid_line_that_is_started_at_once(slow, is_down)
     slow.keyboard.type("\n[unfinished", delay=20)
     if is_down:
         expect(slow.locator("#trouble")).to_be_visible()
+        expect(slow.get_by_text("No findings")).to_be_hidden()
         slow.reload()
 
     wait_for_text(slow, "source", "handoffDescription: hands over\n  [unfinished\n")

@@ -42,7 +42,14 @@ def suites_for(hook_set: HookSet, other: HookSet) -> dict[str, str]:
     """The hook set's suites, naming each hook and agent as another version of the set does."""
     hooks: dict[str, str | None] = {}
     agents: dict[str, str | None] = {}
-    for document, counterpart in counterparts.of_documents(hook_set, other):
+    found = dict(counterparts.of_documents(hook_set, other))
+    # A document that is missing may only be in a file that cannot be read.
+    gone = [] if other.errors else [each for each in hook_set.documents if each not in found]
+    for document in gone:
+        hooks |= dict.fromkeys(hook.id for hook in document.hooks)
+        if document.kind == CUSTOM_AGENT.name:
+            agents[document.name] = None
+    for document, counterpart in found.items():
         if document.kind == CUSTOM_AGENT.name and counterpart.name != document.name:
             agents[document.name] = counterpart.name
         pairs = counterparts.of_hooks(document, counterpart)

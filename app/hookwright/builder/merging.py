@@ -33,6 +33,7 @@ def merge(base: Content, mine: Content, theirs: Content, prefer: Side = "mine") 
     sides = [base.files, mine.files, theirs.files]
     paths = list(mine.files | theirs.files)
     files = _merge_files([path for path in paths if not is_suite(path)], sides, prefer, clashes)
+    files |= _removed_but_in_use(files, base.files)
     if suites := [path for path in paths if is_suite(path)]:
         # Cases name hooks by position, and each side counted without the other's hooks.
         merged_hooks = read_hook_set(files)
@@ -73,6 +74,17 @@ def _merge_file(
         return merging.clash(mine, theirs)
     is_yaml = role_by_name(path) is not None
     return (merging.yaml if is_yaml else merging.lines)(base or "", mine, theirs)
+
+
+def _removed_but_in_use(files: dict[str, str], base: dict[str, str]) -> dict[str, str]:
+    """One side may have removed a module with its last user, while the other added a new one."""
+    removed = {path: base[path] for path in base if path not in files and not role_by_name(path)}
+    if not removed:
+        return {}
+    documents = read_hook_set(files | removed).documents
+    return {
+        path: removed[path] for each in documents for path in each.other_files if path in removed
+    }
 
 
 def _moves(before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:

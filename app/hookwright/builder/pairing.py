@@ -12,7 +12,7 @@ class Likeness(NamedTuple):
 
 
 # A hook's first line is its title, and a case's is its name.
-ENTRIES = Likeness(shared_words=0.6, for_first_line=0.35)
+ENTRIES = Likeness(shared_words=0.75, for_first_line=0.5)
 # Unrelated hook files begin alike, and have many keys in common.
 FILES = Likeness(shared_words=0.8, for_first_line=0)
 # Comparing every pair takes quadratic time, so past this only equal first lines are looked for.

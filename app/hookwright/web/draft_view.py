@@ -19,6 +19,7 @@ from hookwright.lint.near_misses import hits
 from hookwright.simulation.lineup import MAIN_AGENT
 from hookwright.spec.curl import to_curl
 from hookwright.spec.document import Document
+from hookwright.spec.events import EVENTS_BY_NAME
 from hookwright.spec.fields import HOOK_FIELDS, Field
 from hookwright.spec.kinds import KINDS
 from hookwright.spec.matcher import anchored
@@ -155,6 +156,7 @@ def _form(
         title=title,
         KINDS=KINDS,
         HOOK_FIELDS=HOOK_FIELDS,
+        events=EVENTS_BY_NAME,
         anchored=anchored,
         matcher_hits=lambda matcher: (hits(matcher, tools), near_misses(matcher, tools)),
         unconfirmed=set(UNCONFIRMED_SHELL_TOOLS) - set(catalogue or ()),
