@@ -27,6 +27,10 @@ ROUNDS = 3
 SECONDS_FOR_ROUNDS = 4
 
 
+def zipped(files):
+    return pack({path: text.encode() for path, text in files.items()})
+
+
 class Features:
     def __init__(self, server, page, emulator):
         self.server, self.page, self.emulator = server, page, emulator
@@ -78,14 +82,15 @@ class Features:
         yield lambda: self.server.command("lint", folder)
 
     def importing(self, files=50):
-        (archive := self.server.write({}) / "a.zip").write_bytes(pack(inputs.repository(files)))
+        (archive := self.server.write({}) / "a.zip").write_bytes(zipped(inputs.repository(files)))
         open_workbench(self.page, f"/sets/{self.save({})}").click("#build .pane-head [data-open]")
         self.page.set_input_files("[name=uploads]", archive)
         yield lambda: self.click(self.page.get_by_text("Add to this hook set"), "#hook-1")
-        upload = {"uploads": ("a.zip", pack(inputs.repository(files)))}
-        yield lambda: self.server.post(
-            "/workbench/import", files=upload, data={"draft": '{"files": {}}'}
-        )
+        upload = {
+            "uploads": ("a.zip", zipped(inputs.repository(files))),
+            "draft": ("draft.json", '{"files": {}}'),
+        }
+        yield lambda: self.server.post("/workbench/import", files=upload)
         yield lambda: self.server.command("export", archive, "--to", inputs.word())
 
     def turn(self, hooks, kind):
@@ -205,7 +210,7 @@ def cells(name, feature):
     (size,) = feature.__defaults__
     usual = measure(feature, size)
     if name in AT_ONE_SIZE:
-        return [f"{each * 1000:.0f} ms" for each in usual]
+        return [f"{each * 1000:.0f} ms" if each else "-" for each in usual]
     pairs = zip(usual, measure(feature, size * 10), strict=True)
     return [f"{a * 1000:.0f} ms, {b / a:4.1f}x" if a else "-" for a, b in pairs]
 

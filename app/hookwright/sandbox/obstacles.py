@@ -65,18 +65,28 @@ def explain(exit_code: int | None, stderr: str, folder: str, given: tuple[str, .
         return FILE_SIZE
     if exit_code in _CURL_CANNOT_CONNECT and "curl " in given[0]:  # `curl -s` prints nothing
         return DENIED.format("curl could not connect")
-    signs = _ALWAYS | _ON_FAILURE if exit_code else _ALWAYS
-    for line in reversed([line[:300] for line in stderr.splitlines()[-100:]]):
+    signs = (_ALWAYS | _ON_FAILURE) if exit_code else _ALWAYS
+    last_lines = [line[:300] for line in stderr.splitlines()[-100:]]
+    for line in reversed(last_lines):
         if line.startswith(f"{folder}/{terms.SCRIPT}: could not start: "):
-            return f"The sandbox could not start the script ({line.split(': ', 2)[2]})."
+            cause = line.partition("could not start: ")[2]
+            return f"The sandbox could not start the script ({cause})."
         spawned = re.fullmatch(r"FileNotFoundError: .+: '(.+)'", line)
         if spawned and "in _execute_child" in stderr:
             return PROGRAM.format(spawned[1])
-        for pattern, sentence in signs.items():
-            if (found := re.search(pattern, line)) and not quotes(line, given):
-                subject = found[found.lastindex] if found.lastindex else line
-                if not (sentence is _FILE and subject.startswith(folder)):
-                    return sentence.format(subject.replace(f"{folder}/", ""))
+        obstacle = _obstacle_in(line, signs, folder)
+        if obstacle and not quotes(line, given):
+            return obstacle
+    return None
+
+
+def _obstacle_in(line: str, signs: dict[str, str], folder: str) -> str | None:
+    for pattern, sentence in signs.items():
+        if found := re.search(pattern, line):
+            subject = found[found.lastindex] if found.lastindex else line
+            is_own_file = sentence is _FILE and subject.startswith(folder)
+            if not is_own_file:
+                return sentence.format(subject.replace(f"{folder}/", ""))
     return None
 
 
@@ -87,6 +97,7 @@ def real_clock(script: Script) -> str | None:
 
 
 def quotes(line: str, given: tuple[str, ...]) -> bool:
+    """Whether the line only repeats something in these texts, as it is or as JSON spells it."""
     ending = ": ".join(line.split(": ")[-2:])  # a log line has a prefix of its own
-    spellings = {ending, *(json.dumps(ending, ensure_ascii=a)[1:-1] for a in (True, False))}
+    spellings = (ending, json.dumps(ending)[1:-1], json.dumps(ending, ensure_ascii=False)[1:-1])
     return any(spelling in text for spelling in spellings for text in given)

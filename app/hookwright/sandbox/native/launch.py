@@ -1,4 +1,4 @@
-"""Starts a warm interpreter in a folder of its own, beside a janitor that outlives any crash."""
+"""Starts a warm interpreter in a folder of its own, beside a shell that cleans up after it."""
 
 import json
 import os
@@ -19,14 +19,14 @@ _BOOT = "import sys; sys.path.insert(0, sys.argv[2]); from warm.forks import ser
 _SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 
 # Its input closes when the owner is done with the worker, or dies. Scripts cannot leave the group.
-_JANITOR = """
+_CLEAN_UP = """
 read group && { read _; kill -s KILL -- "-$group"; }
 rm -rf "$1" || { chmod -R u+rwx "$1"; rm -rf "$1"; }
 """
 
 
 @dataclass(frozen=True)
-class Launched:
+class LaunchedWorker:
     pid: int
     folder: str
     channel: socket.socket
@@ -34,18 +34,18 @@ class Launched:
     outputs: list[int]  # the pipes of stdout, stderr and missing commands
 
 
-def launch(owned: ExitStack, *, unconfined: bool, low_priority: bool) -> Launched:
+def launch(owned: ExitStack, *, unconfined: bool, low_priority: bool) -> LaunchedWorker:
     """Closing `owned` ends the worker and all that it started, and removes its folder."""
 
     def own(descriptor: int, by: ExitStack = owned) -> int:
         by.callback(os.close, descriptor)
         return descriptor
 
-    # Reaped last, so that its number is still its own when the janitor kills it.
+    # Reaped last, so that its number is still its own when the cleaner kills it.
     reap = owned.enter_context(ExitStack())
     folder = Path(tempfile.mkdtemp(prefix="hookwright-")).resolve()
-    janitor = owned.enter_context(_janitor(folder))
-    programs = _furnish(folder)
+    cleaner = owned.enter_context(_start_cleaner(folder))
+    programs = _fill_folder(folder)
     inputs = [
         own(os.open(folder / name, os.O_WRONLY | os.O_CREAT, 0o400))
         for name in (terms.SCRIPT, terms.STDIN, terms.ATTACHMENT, terms.COMPILED)
@@ -53,8 +53,9 @@ def launch(owned: ExitStack, *, unconfined: bool, low_priority: bool) -> Launche
     channel, far_channel = socket.socketpair()
     owned.enter_context(channel)
     with far_channel, ExitStack() as far_ends:
-        pipes = [(own(near), own(far, far_ends)) for near, far in (os.pipe() for _ in range(3))]
-        outputs, (stdout, stderr, missing) = zip(*pipes, strict=True)
+        pipes = [os.pipe() for _ in range(3)]
+        outputs = [own(reading) for reading, _ in pipes]
+        stdout, stderr, missing = (own(writing, far_ends) for _, writing in pipes)
         plan = {
             "folder": str(folder),
             "channel": far_channel.fileno(),
@@ -73,13 +74,13 @@ def launch(owned: ExitStack, *, unconfined: bool, low_priority: bool) -> Launche
             start_new_session=True,
         )
     reap.callback(process.wait)
-    cast(IO[bytes], janitor.stdin).write(b"%d\n" % process.pid)
-    return Launched(process.pid, str(folder), channel, inputs, list(outputs))
+    cast(IO[bytes], cleaner.stdin).write(b"%d\n" % process.pid)
+    return LaunchedWorker(process.pid, str(folder), channel, inputs, outputs)
 
 
-def _janitor(folder: Path) -> subprocess.Popen[bytes]:
+def _start_cleaner(folder: Path) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        ["/bin/sh", "-c", _JANITOR, "janitor", folder],
+        ["/bin/sh", "-c", _CLEAN_UP, "cleaner", folder],
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
@@ -90,7 +91,7 @@ def _janitor(folder: Path) -> subprocess.Popen[bytes]:
     )
 
 
-def _furnish(folder: Path) -> list[str]:
+def _fill_folder(folder: Path) -> list[str]:
     """The folder is also an empty virtual environment, where `python3` finds no packages."""
     (folder / terms.SCRATCH).mkdir()
     (folder / "bin").mkdir()
@@ -100,11 +101,11 @@ def _furnish(folder: Path) -> list[str]:
     home = os.path.dirname(programs["python3"])
     settings = f"home = {home}\ninclude-system-site-packages = false\n"
     (folder / "pyvenv.cfg").write_text(settings, encoding="utf-8")
-    _furnish_clock(folder)
+    _add_clock_files(folder)
     return list(programs.values())
 
 
-def _furnish_clock(folder: Path) -> None:
+def _add_clock_files(folder: Path) -> None:
     """What makes bash, `date`, jq and a new `python3` follow a clock that a run sets."""
     clock = folder / terms.CLOCK
     clock.mkdir()

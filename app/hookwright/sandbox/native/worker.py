@@ -161,7 +161,7 @@ class NativeWorker:
         return None, obstacles.WORKER_DIED
 
     def _wipe(self) -> bool:
-        """Clears the run away. Anything harder than plain files is left to the janitor."""
+        """Clears the run away. Anything harder than plain files is removed with the worker."""
         try:
             for file in self._warm.inputs:  # Zeroing is cheaper than freeing the blocks.
                 os.pwrite(file, bytes(os.fstat(file).st_size), 0)

@@ -35,6 +35,8 @@ def _take_over(descriptor: int) -> int:
 
 def _run_each(waiting: SimpleQueue[bytes], replies: BinaryIO, folder: str, image: str) -> None:
     try:
+        # Here a failure reaches the owner, and a slow load is not on any script's time.
+        from hookwright.sandbox.portable.bash import BashRun
         from hookwright.sandbox.portable.python import PythonRunner
 
         python = PythonRunner(Path(folder), Path(image))
@@ -47,8 +49,6 @@ def _run_each(waiting: SimpleQueue[bytes], replies: BinaryIO, folder: str, image
             if language == "python":
                 status = python.run_script(source, stdin, shift, report)
             else:
-                from hookwright.sandbox.portable.bash import BashRun
-
                 status = BashRun(python, report, shift).run(source, stdin, attachment)
             is_clean = python.wipe(report)
             send(replies, "ended", status, report.obstacle, is_clean)

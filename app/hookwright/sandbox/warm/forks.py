@@ -42,8 +42,8 @@ def serve() -> None:
     os.nice(plan["niceness"])
     _set_limits()
     confine = _prepare(folder, plan["walls"])
-    allowance = _process_allowance() if _LINUX and plan["walls"] else lambda: None
-    _look_fresh(script)
+    process_limit = _process_limit() if plan["walls"] else lambda: None
+    _reset_to_a_new_interpreter(script)
 
     os.write(channel, struct.pack(terms.REPLY, 0, True))
     kept = None
@@ -53,10 +53,11 @@ def serve() -> None:
             gc.freeze()
             os.write(channel, struct.pack(terms.REPLY, 0, True))
             continue
-        processes = allowance()
+        processes = process_limit()
         if pid := os.fork():
             exit_code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-            os.write(channel, struct.pack(terms.REPLY, exit_code, _LINUX and _all_have_ended()))
+            is_reusable = _LINUX and _all_have_ended()
+            os.write(channel, struct.pack(terms.REPLY, exit_code, is_reusable))
             continue
         status = 1
         try:
@@ -116,7 +117,7 @@ def _prepare(folder: str, walls: "dict[str, Any] | None") -> Callable[[], None]:
     return linux.prepare(writable=writable, **walls)
 
 
-def _process_allowance() -> Callable[[], int | None]:
+def _process_limit() -> Callable[[], int | None]:
     """The kernel counts all of a user's tasks, so its limit has to follow their number."""
     limit, expires = 0, 0.0
 
@@ -131,7 +132,7 @@ def _process_allowance() -> Callable[[], int | None]:
     return current
 
 
-def _look_fresh(script: str) -> None:
+def _reset_to_a_new_interpreter(script: str) -> None:
     del sys.path[0]
     for name in [name for name in sys.modules if name.partition(".")[0] == "warm"]:
         del sys.modules[name]

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import stat
 import struct
 from collections.abc import Callable
 
@@ -84,7 +85,9 @@ def tasks_of_this_user() -> int:
 
 def _open_to_all(path: str) -> bool:
     parent = os.path.dirname(path)
-    return bool(os.stat(path).st_mode & 1) and (parent == path or _open_to_all(parent))
+    if not os.stat(path).st_mode & stat.S_IXOTH:
+        return False
+    return parent == path or _open_to_all(parent)
 
 
 def _ruleset(readable: list[str], writable: list[str], version: int) -> int:
