@@ -161,7 +161,8 @@ def test_a_replayed_answer_becomes_a_masked_case_after_a_preview(server, page, s
     assert "accepted" in suite and "rejected" not in suite
 
     page.get_by_role("button", name="Back to the replay").click()
-    page.route("**/replay", lambda route: route.fulfill(status=204))
+    page.route("**/replay", lambda route: route.fulfill(status=429, body="Too many runs."))
+    page.expected_statuses.add(429)
     page.get_by_role("button", name="Replay").click()
     expect(page.locator("#headline")).to_have_count(0)
     assert {method for method, _ in service.requests} == {"GET"}

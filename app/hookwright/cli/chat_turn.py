@@ -9,7 +9,7 @@ from typing import Any, Literal, assert_never
 from hookwright.agent_api.messages import ThreadMessage
 from hookwright.agent_api.watching import ENDINGS, WatchEnding
 from hookwright.cli.output import one_line, say, show
-from hookwright.cli.replay_report import labelled, live_hook_line
+from hookwright.cli.replay_report import labelled, live_hook_line, naming_agent
 from hookwright.replay.live import LiveHook
 from hookwright.replay.masking import Masker
 from hookwright.replay.tally import counted
@@ -50,7 +50,7 @@ class WatchedTurn:
         if self.is_shown and not self.error:
             show(f"{ENDINGS[self.ending]} {_about_records(self.records)}")
         if self.failure:
-            say(one_line(f"{self.url}: {self.failure}"))
+            say(one_line(naming_agent(self.url, self.failure)))
 
     def as_json(self) -> dict[str, Any]:
         answers = [message.text for message in self.messages.values() if message.is_reply]

@@ -1,10 +1,12 @@
 """`hookwright lint`: finds hooks that cannot work as meant, and applies the fixes."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from hookwright.cli.named_files import require_named_files_readable
 from hookwright.cli.output import one_line, say, show, show_json
 from hookwright.cli.progress import Progress
 from hookwright.errors import HookwrightError
@@ -38,9 +40,13 @@ def command(
     findings: list[Finding] = []
     with Progress() as progress:
         hook_sets = disk.load_projects(paths)
-        for done, hook_set in enumerate(hook_sets):
-            progress.update("Linting", done, len(hook_sets))
-            findings += lint(hook_set, environments=environments or (), on_disk=True)
+        for hook_set in hook_sets:
+            findings += lint(
+                hook_set,
+                environments=environments or (),
+                on_disk=True,
+                on_progress=partial(progress.update, "Running rules"),
+            )
 
     if format in ("json", "sarif"):
         show_json(reports.as_json(findings) if format == "json" else reports.as_sarif(findings))
@@ -53,7 +59,7 @@ def command(
     elif format == "text":
         say(reports.summary(findings, file_count))
 
-    _require_named_files_readable(paths, hook_sets)
+    require_named_files_readable(paths, hook_sets)
     if not all_written:
         raise typer.Exit(2)
     raise typer.Exit(1 if any(finding.severity == "error" for finding in findings) else 0)
@@ -83,13 +89,3 @@ def _fix(paths: list[Path], unsafe: bool) -> bool:
 def _count_files(hook_set: "HookSet") -> int:
     count = len(hook_set.hook_files) + len(hook_set.suites)
     return count + 1 if hook_set.project or hook_set.project_error else count
-
-
-def _require_named_files_readable(paths: list[Path], hook_sets: list["HookSet"]) -> None:
-    from hookwright.spec.dialects import InventedSchemaError
-
-    named = {path.resolve() for path in paths}
-    for error in (error for hook_set in hook_sets for error in hook_set.errors):
-        # An invented schema was read well enough to say what is wrong with it.
-        if Path(error.path).resolve() in named and not isinstance(error, InventedSchemaError):
-            raise error

@@ -149,6 +149,7 @@ def _read(
     """An agent that cannot be read is noted and passed over, unless none can be."""
     from hookwright.agent_api.client import Client
     from hookwright.agent_api.errors import AgentError
+    from hookwright.cli.replay_report import naming_agent
     from hookwright.replay.events import items_for
     from hookwright.replay.history import fetch
 
@@ -160,7 +161,7 @@ def _read(
                 history = fetch(client.agent(each.url), last, on_progress=report)
             except AgentError as error:
                 failures.append(error)
-                tally.add_unread("", f"{each.url}: {error}")
+                tally.add_unread("", naming_agent(each.url, str(error)))
                 continue
             items = items_for(history, each.choices)
             tally.add_history(history, items, each.lineup)

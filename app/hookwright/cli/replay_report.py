@@ -53,5 +53,9 @@ def live_hook_line(hook: LiveHook) -> str:
     return f"{record}. {hook.reason}" if hook.reason else record
 
 
+def naming_agent(url: str, message: str) -> str:
+    return message if url in message else f"{url}: {message}"
+
+
 def labelled(label: str, text: str) -> str:
     return f"{label:>9}  {one_line(text)}"

@@ -1,7 +1,7 @@
 """Runs every rule over a hook set as each environment gets it, and finds each finding's line."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from hookwright.lint.code import locate
@@ -23,6 +23,7 @@ def lint(
     environments: Sequence[str] = (),
     on_disk: bool = False,
     keep_ignored: bool = False,
+    on_progress: Callable[[int, int], None] | None = None,
 ) -> list[Finding]:
     """`catalogue` is a live agent's tool names, and `thorough` adds the slow checks.
 
@@ -45,7 +46,9 @@ def lint(
     }
     ignores = Ignores(hook_set)
     findings = []
-    for rule in RULES.values():
+    for done, rule in enumerate(RULES.values()):
+        if on_progress:
+            on_progress(done, len(RULES))
         for finding in _findings(rule, subjects[:1] if rule.runs_once else subjects):
             directive = ignores.covering(finding) if rule.can_be_ignored else None
             if keep_ignored or not directive:

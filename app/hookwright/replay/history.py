@@ -52,6 +52,7 @@ def fetch(
         agent = _CancellableAgent(**vars(agent), cancel=cancel)
     latest = threads.latest(agent, last)
     finished = count(1)
+    reporting = threading.Lock()
 
     def read(listed: Body) -> Thread:
         thread_id, title = text_of(str(listed.get("id") or "")), text_of(listed.get("title"))
@@ -62,7 +63,8 @@ def fetch(
         except AgentError as error:
             thread["error"] = str(error)
         if on_progress:
-            on_progress(next(finished), len(latest))
+            with reporting:
+                on_progress(next(finished), len(latest))
         return thread
 
     history = History(threads=at_once(read, latest), tools=[])
