@@ -12,6 +12,7 @@ from hookwright.sandbox import Sandbox
 @asynccontextmanager
 async def sandbox_lifespan(app: FastAPI) -> AsyncIterator[None]:
     with Sandbox(unconfined=app.state.settings.unconfined) as app.state.sandbox:
+        app.state.sandbox.prepare_in_background()
         yield
 
 
