@@ -40,15 +40,6 @@ cases:
       verdicts:
         triage/PostToolUse/1: pass
       additional_context: "[AUDIT] RunInTerminal ran."
-  - name: a deletion is denied
-    agent: main_agent
-    tool:
-      name: RunInTerminal
-      input:
-        command: az group delete --name shop --yes
-    expect:
-      verdicts:
-        deny-destructive: reject
   - name: a change passes
     agent: main_agent
     tool:
@@ -58,6 +49,15 @@ cases:
     expect:
       verdicts:
         deny-destructive: pass
+  - name: a deletion is denied
+    agent: main_agent
+    tool:
+      name: RunInTerminal
+      input:
+        command: az group delete --name shop --yes
+    expect:
+      verdicts:
+        deny-destructive: reject
   - name: printing a key passes
     agent: main_agent
     tool:

@@ -1,4 +1,4 @@
-# Hookwright's command_guard, version 1, digest 62cf0f5da7da.
+# Hookwright's command_guard, version 1, digest 3f52d0935be1.
 """Tells what a tool call would do, and whether to pass it, ask or deny it.
 
 A guard that reads text stops mistakes. RBAC is the boundary. Start reading at `Guard`.
@@ -34,6 +34,7 @@ class Impact(CallPart):
 	def __init__(self, effect, subject):
 		self.effect = effect
 		self.subject = subject[:80]
+		self.statement = []
 
 
 class SourceCode(CallPart):
@@ -225,7 +226,8 @@ class ShellReader:
 		if operator == "<<<":
 			call.stdin = target
 		elif operator.startswith("<<"):
-			self.heredocs.append((call, target, self.text[start : self.position] == target))
+			is_unquoted = self.text[start : self.position] == target
+			self.heredocs.append((call, target, is_unquoted))
 		elif operator == "<":
 			self.piped_from[call] = ProgramCall(["cat", target])
 		elif operator.startswith(">") and not re.fullmatch(r"\d*-?", target):
@@ -313,16 +315,16 @@ class ShellReader:
 				self.read_expansion()
 
 	def remember_variables(self, words):
-		if words and words[0] in ("for", "read"):
+		if words[:1] in (["for"], ["read"]):
 			for name in words:
 				self.variables.pop(name, None)
-		elif words and (words[0] in ("export", "local") or re.match(ASSIGNMENT, words[-1])):
-			for word in words[words[0] in ("export", "local") :]:
-				if not (found := re.match(ASSIGNMENT, word)):
-					break
-				name, appends, value = found.groups()
-				is_in_doubt = self.has_branched and self.variables.get(name, value) != value
-				self.variables[name] = UNRESOLVED if appends or is_in_doubt else value
+		if words[:1] in (["export"], ["local"]):
+			words = words[1:]
+		assignments = [re.match(ASSIGNMENT, word) for word in words]
+		for found in filter(None, assignments if all(assignments) else []):
+			name, appends, value = found.groups()
+			is_in_doubt = self.has_branched and self.variables.get(name, value) != value
+			self.variables[name] = UNRESOLVED if appends or is_in_doubt else value
 
 
 def filled_in(words, given):
@@ -633,7 +635,8 @@ def azure_effect(words, options):
 def read_azure(call):
 	words, options = split_azure(call.words[1:])
 	words = [word.lower() for word in words[:9] if re.fullmatch(r"[\w-]+|.*\$.*", word)]
-	if "$" in "".join(words[-1:]) and fits_any("list show create update delete", words[-2:][0]):
+	has_plain_verb = len(words) > 1 and words[-2] in ("list", "show", "create", "update", "delete")
+	if has_plain_verb and "$" in words[-1]:
 		words.pop()
 	name = ".".join(words)
 	subject = " ".join(["az", *words])
@@ -698,7 +701,9 @@ def statement_impact(words):
 def read_sql(text):
 	for statement in re.split(r";|\n(?=\\)", re.sub(SQL_NOISE, " ", text).lower()):
 		if words := re.findall(r"[\\.$]?\w+|\\!", statement):
-			yield statement_impact(words)
+			impact = statement_impact(words)
+			impact.statement = statement.split()
+			yield impact
 
 
 def read_mongo(text):
@@ -1051,6 +1056,8 @@ def read_program(call):
 	if call.program in OWN_READERS:
 		if call.program == "az" or not is_preview(call):
 			yield from OWN_READERS[call.program](call)
+	elif "$" in call.program:
+		yield Impact(UNKNOWN, "a script that is not in the call")
 	elif is_cmdlet(call.words[0]):
 		yield from read_cmdlet(call)
 	elif found := [each for names, each in INTERPRETERS.items() if fits_any(names, call.program)]:
@@ -1083,8 +1090,8 @@ def read_by_table(call):
 	if call.program == "ssh":
 		yield SourceCode("shell", call.stdin)
 	else:
-		names = [word for word in arguments.operands[:2] if re.fullmatch(r"[A-Za-z-]{2,20}", word)]
-		yield Impact(table_effect(call, arguments), " ".join([call.program[:40], *names[:1]]))
+		verbs = [word for word in arguments.operands[:1] if re.fullmatch(r"[A-Za-z-]{2,20}", word)]
+		yield Impact(table_effect(call, arguments), " ".join([call.program, *verbs]))
 
 
 def table_effect(call, arguments):
@@ -1097,7 +1104,8 @@ def table_effect(call, arguments):
 		return REVEAL
 	for kind, pattern in rows:
 		if kind == "verbs":
-			return subcommand_effect(arguments.operands[call.program == "aws" :])
+			start = 1 if call.program == "aws" else 0
+			return subcommand_effect(arguments.operands[start:])
 		if arguments.match(pattern):
 			return kind
 	return UNKNOWN
@@ -1382,6 +1390,7 @@ READERS = {
 	"sql": read_sql,
 	"mongo": read_mongo,
 }
+CMDLET_AT_START = r"\s*(?:\$\w+ = )?\(?\w+-[A-Z]"
 CODE_TOOLS = {
 	"executepythoncode generatepdfreport": ("python", "code pythonCode"),
 	"runpsql* *sql*query*": ("sql", "command query sql"),
@@ -1405,19 +1414,25 @@ class Classification:
 	def add(self, part, parent):
 		inner = iter(())
 		if isinstance(part, Impact):
+			if part.statement:
+				parent = self.record(ProgramCall(part.statement), parent)
 			self.impacts.append((part, parent))
 		elif isinstance(part, ProgramCall):
-			part.parent, parent = parent, part
-			self.calls.append(part)
+			parent = self.record(part, parent)
 			self.mention(" ".join([*part.words, *part.outputs, part.stdin]))
 			inner = read_call(part)
 		elif isinstance(part, SourceCode):
 			self.mention(part.text, is_kept=part.language != "shell")
 			inner = READERS[part.language](part.text)
-			if part.language == "shell" and re.match(r"\s*(?:\$\w+ = )?\(?\w+-[A-Z]", part.text):
+			if part.language == "shell" and re.match(CMDLET_AT_START, part.text):
 				inner = read_powershell(part.text)
 		for each in inner:
 			self.add_or_give_up(each, parent)
+
+	def record(self, call, parent):
+		call.parent = parent
+		self.calls.append(call)
+		return call
 
 	def add_or_give_up(self, part, parent, *, is_top = False):
 		try:
@@ -1491,7 +1506,7 @@ def traits(call):
 	written = [
 		f"{usual_spelling(name)}={''.join(values[-1:])}"
 		for name, values in options.items()
-		if name.startswith("--") or len(name) == 2
+		if len(name) not in (3, 4) or name[1] == "-"
 	]
 	return [usual_spelling(operand) for operand in operands], written
 
@@ -1508,9 +1523,9 @@ def rule_calls(rule):
 def breaks_rule(rule, calls):
 
 	def is_like(wanted, call):
-		if call.program in ("sh", "bash", "source", ".") and call.program != wanted.program:
+		if fits_any("sh bash source . python*", call.program) and call.program != wanted.program:
 			call = ProgramCall(call.words[1:])
-		if not fits(wanted.program, call.program) or is_preview(call):
+		if not fits(wanted.program, call.program) or (is_preview(call) and "." not in call.program):
 			return False
 		return all(map(has_all, traits(wanted), traits(call)))
 
@@ -1632,4 +1647,6 @@ def is_within(window, now):
 	start, end = window.split(" to ")
 	if {re.sub(r"\d", "0", time) for time in (start, end)} != {re.sub(r"\d", "0", current)}:
 		raise ValueError("The guard has a misspelt freeze window.")
-	return start <= current < end if start < end else current >= start or current < end
+	if start < end:
+		return start <= current < end
+	return current >= start or current < end

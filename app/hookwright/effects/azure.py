@@ -58,6 +58,7 @@ def split_azure(words: list[str]) -> tuple[list[str], dict[str, list[str]]]:
         if found := re.fullmatch(r"(--[a-z][\w-]*|-[A-Za-z])(?:=?(?s:(.+)))?", word):
             values = options.setdefault(found[1], [])
             values += [found[2]] if found[2] else []
+            # Before the name, a global option takes one value at most.
             if not name and (found[2] or word in ("--debug", "--verbose", "--only-show-errors")):
                 values = name
         else:
@@ -107,7 +108,8 @@ def read_azure(call: ProgramCall) -> Parts:
     # A path, a URL or a setting after the verb is no part of the name.
     words = [word.lower() for word in words[:9] if re.fullmatch(r"[\w-]+|.*\$.*", word)]
     # The verb itself may be in a variable, unless a plain one stands before it.
-    if "$" in "".join(words[-1:]) and fits_any("list show create update delete", words[-2:][0]):
+    has_plain_verb = len(words) > 1 and words[-2] in ("list", "show", "create", "update", "delete")
+    if has_plain_verb and "$" in words[-1]:
         words.pop()
     name = ".".join(words)
     subject = " ".join(["az", *words])
@@ -123,6 +125,7 @@ def read_azure(call: ProgramCall) -> Parts:
         language = "sql" if name.endswith("execute") else "shell"
         if azure_values(options, "--command-id") == ["RunPowerShellScript"]:
             language = "powershell"
+        # az reads `@path` from a file. With no script at all, the session is interactive.
         scripts = azure_values(options, holders[0]) or ["@"]
         texts = [call.text_of(text[1:]) if text.startswith("@") else text for text in scripts]
         yield SourceCode(language, "\n".join(texts))

@@ -30,6 +30,8 @@ READERS = {
     "sql": read_sql,
     "mongo": read_mongo,
 }
+# A terminal may be PowerShell, whose text then starts like `Get-AzVM` or `$vms = Get-AzVM`.
+CMDLET_AT_START = r"\s*(?:\$\w+ = )?\(?\w+-[A-Z]"
 # The tools that take code, by their names in lower case, and the keys that may hold it.
 CODE_TOOLS = {
     "executepythoncode generatepdfreport": ("python", "code pythonCode"),
@@ -43,7 +45,7 @@ HARMLESS_TOOLS = "task askuserquestion managetodolist validate* uploadknowledge*
 class Classification:
     def __init__(self, size: int) -> None:
         self.impacts: list[tuple[Impact, ProgramCall]] = []  # each with the call that has it
-        self.calls: list[ProgramCall] = []
+        self.calls: list[ProgramCall] = []  # wrappers and the tool itself included
         self.mentions: list[str] = []  # the text of the call, without shell comments
         # Nested text is read again at each level. This keeps the total in step with the size.
         self.room = 12 * size + 100_000
@@ -54,21 +56,28 @@ class Classification:
         return max(reversed(impacts), key=lambda impact: EFFECTS.index(impact.effect))
 
     def add(self, part: CallPart, parent: ProgramCall) -> None:
+        """Records a part, and then each part inside it."""
         inner: Parts = iter(())
         if isinstance(part, Impact):
+            if part.statement:
+                parent = self.record(ProgramCall(part.statement), parent)
             self.impacts.append((part, parent))
         elif isinstance(part, ProgramCall):
-            part.parent, parent = parent, part
-            self.calls.append(part)
+            parent = self.record(part, parent)
             self.mention(" ".join([*part.words, *part.outputs, part.stdin]))
             inner = read_call(part)
         elif isinstance(part, SourceCode):
             self.mention(part.text, is_kept=part.language != "shell")
             inner = READERS[part.language](part.text)
-            if part.language == "shell" and re.match(r"\s*(?:\$\w+ = )?\(?\w+-[A-Z]", part.text):
+            if part.language == "shell" and re.match(CMDLET_AT_START, part.text):
                 inner = read_powershell(part.text)
         for each in inner:
             self.add_or_give_up(each, parent)
+
+    def record(self, call: ProgramCall, parent: ProgramCall) -> ProgramCall:
+        call.parent = parent
+        self.calls.append(call)
+        return call
 
     def add_or_give_up(self, part: CallPart, parent: ProgramCall, *, is_top: bool = False) -> None:
         try:

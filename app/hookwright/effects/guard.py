@@ -47,6 +47,7 @@ class Guard:
         place = self.named_place(" ".join(found.mentions).lower())
         if not impacts or (self.has_places and not place):
             return "pass", ""
+        # Of those with the strictest response, the reason names the gravest.
         impacts.sort(key=lambda impact: -EFFECTS.index(impact.effect))
         impact = max(impacts, key=lambda impact: RESPONSES.index(self.responses[impact.effect]))
         response = self.responses[impact.effect]
@@ -109,6 +110,9 @@ def is_within(window: str, now: "datetime") -> bool:
         for number, day in enumerate(WEEKDAYS):
             window = window.replace(day, str(number))
     start, end = window.split(" to ")
+    # Text of one shape sorts in the order of time.
     if {re.sub(r"\d", "0", time) for time in (start, end)} != {re.sub(r"\d", "0", current)}:
         raise ValueError("The guard has a misspelt freeze window.")
-    return start <= current < end if start < end else current >= start or current < end
+    if start < end:
+        return start <= current < end
+    return current >= start or current < end  # It runs over midnight, or the end of the week.

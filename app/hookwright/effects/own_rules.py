@@ -1,7 +1,7 @@
 """A user's own rules. Each is a command as it would be typed, and may use `*` in a word."""
 
 from hookwright.effects.azure import split_azure
-from hookwright.effects.parts import ProgramCall, fits
+from hookwright.effects.parts import ProgramCall, fits, fits_any
 from hookwright.effects.programs import arguments_of, is_preview
 from hookwright.effects.shell import read_shell
 
@@ -34,12 +34,13 @@ def traits(call: ProgramCall) -> tuple[list[str], list[str]]:
     written = [
         f"{usual_spelling(name)}={''.join(values[-1:])}"
         for name, values in options.items()
-        if name.startswith("--") or len(name) == 2
+        if len(name) not in (3, 4) or name[1] == "-"  # `-rf` is also there as `-r` and `-f`.
     ]
     return [usual_spelling(operand) for operand in operands], written
 
 
 def has_all(patterns: list[str], words: list[str]) -> bool:
+    """An option that a rule gives no value matches any value."""
     patterns = [pattern + "*" if pattern.endswith("=") else pattern for pattern in patterns]
     return all(any(fits(pattern, word) for word in words) for pattern in patterns)
 
@@ -52,9 +53,10 @@ def breaks_rule(rule: str, calls: list[ProgramCall]) -> bool:
     """Whether each command of the rule is among the calls, with its words in any order."""
 
     def is_like(wanted: ProgramCall, call: ProgramCall) -> bool:
-        if call.program in ("sh", "bash", "source", ".") and call.program != wanted.program:
+        if fits_any("sh bash source . python*", call.program) and call.program != wanted.program:
             call = ProgramCall(call.words[1:])
-        if not fits(wanted.program, call.program) or is_preview(call):
+        # Somebody's own script may ignore `--dry-run`.
+        if not fits(wanted.program, call.program) or (is_preview(call) and "." not in call.program):
             return False
         return all(map(has_all, traits(wanted), traits(call)))
 

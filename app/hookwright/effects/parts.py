@@ -22,6 +22,7 @@ class Impact(CallPart):
     def __init__(self, effect: str, subject: str) -> None:
         self.effect = effect
         self.subject = subject[:80]  # what was recognised, such as "az group delete"
+        self.statement: list[str] = []  # the words of the SQL that has it, for a user's rules
 
 
 class SourceCode(CallPart):

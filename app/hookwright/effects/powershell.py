@@ -32,6 +32,7 @@ def is_cmdlet(word: str) -> bool:
 
 
 def read_powershell(text: str) -> Parts:
+    """Cuts the text at brackets and separators, and gives each piece that starts with a command."""
     words: list[str] = []
     for token in [*re.findall(POWERSHELL_TOKEN, text), ";"]:
         if token.startswith(("#", "`")):
@@ -58,6 +59,7 @@ def read_powershell(text: str) -> Parts:
 def read_cmdlet(call: ProgramCall) -> Parts:
     name = call.words[0]
     lowered = [word.lower() for word in call.words]
+    # Each parameter's value is the word after it.
     following = {lowered[place]: word for place, word in enumerate(call.words[1:])}
     if fits_any(HARMLESS_CMDLETS, call.program) or "-whatif" in lowered:
         yield Impact(READ, name)

@@ -52,6 +52,7 @@ def is_preview(call: ProgramCall) -> bool:
 
 
 def read_call(call: ProgramCall) -> Parts:
+    """Its redirections, and then the program after any `NAME=value` words."""
     text = printed_text(call).strip() if call.outputs else ""
     is_emptied = not text and not call.appends
     for path in call.outputs:
@@ -70,6 +71,8 @@ def read_program(call: ProgramCall) -> Parts:
     if call.program in OWN_READERS:
         if call.program == "az" or not is_preview(call):
             yield from OWN_READERS[call.program](call)
+    elif "$" in call.program:
+        yield Impact(UNKNOWN, "a script that is not in the call")
     elif is_cmdlet(call.words[0]):
         yield from read_cmdlet(call)
     elif found := [each for names, each in INTERPRETERS.items() if fits_any(names, call.program)]:
@@ -82,6 +85,7 @@ def read_program(call: ProgramCall) -> Parts:
 
 
 def read_by_table(call: ProgramCall) -> Parts:
+    """What a wrapper or a remote runner runs, or else the program's own effect."""
     arguments = arguments_of(call)
     for kind, pattern in patterns_of(call.program, "runs", "shell"):
         own_operands = len(pattern.split())
@@ -102,8 +106,9 @@ def read_by_table(call: ProgramCall) -> Parts:
     if call.program == "ssh":
         yield SourceCode("shell", call.stdin)
     else:
-        names = [word for word in arguments.operands[:2] if re.fullmatch(r"[A-Za-z-]{2,20}", word)]
-        yield Impact(table_effect(call, arguments), " ".join([call.program[:40], *names[:1]]))
+        # A reason names the subcommand, but no operand that might be a secret or a path.
+        verbs = [word for word in arguments.operands[:1] if re.fullmatch(r"[A-Za-z-]{2,20}", word)]
+        yield Impact(table_effect(call, arguments), " ".join([call.program, *verbs]))
 
 
 def table_effect(call: ProgramCall, arguments: Arguments) -> str:
@@ -117,13 +122,15 @@ def table_effect(call: ProgramCall, arguments: Arguments) -> str:
     for kind, pattern in rows:
         if kind == "verbs":
             # The first operand of aws is a service, whatever it is called.
-            return subcommand_effect(arguments.operands[call.program == "aws" :])
+            start = 1 if call.program == "aws" else 0
+            return subcommand_effect(arguments.operands[start:])
         if arguments.match(pattern):
             return kind
     return UNKNOWN
 
 
 def read_interpreter(call: ProgramCall, language: str, code: str, file: str) -> Parts:
+    """The code in its options, in a file that the call wrote, or on its stdin."""
     words = call.words
     valued = f"{code} {file} -o".split()
     arguments = Arguments(words, valued)
@@ -151,7 +158,7 @@ def read_sqlite(call: ProgramCall) -> Parts:
 
 
 def read_find(call: ProgramCall) -> Parts:
-    inner: list[str] | None = None
+    inner: list[str] | None = None  # the words so far of an `-exec`
     for word in [*call.words, ";"]:
         if inner is None:
             inner = [] if word in ("-exec", "-execdir", "-ok", "-okdir") else None

@@ -209,7 +209,7 @@ def method_effect(name: str) -> str:
 
 
 def read_python(text: str) -> Parts:
-    global ast
+    global ast  # Loaded here for the whole module, since most calls hold no Python.
     import ast
 
     if text == UNRESOLVED:

@@ -50,7 +50,9 @@ def statement_impact(words: list[str]) -> Impact:
 def read_sql(text: str) -> Parts:
     for statement in re.split(r";|\n(?=\\)", re.sub(SQL_NOISE, " ", text).lower()):
         if words := re.findall(r"[\\.$]?\w+|\\!", statement):
-            yield statement_impact(words)
+            impact = statement_impact(words)
+            impact.statement = statement.split()
+            yield impact
 
 
 def read_mongo(text: str) -> Parts:

@@ -25,9 +25,11 @@ class ShellReader:
         self.templates: set[ProgramCall] = set()
         self.groups: set[ProgramCall] = set()  # what follows `done`, `}` and the like
         self.has_branched = False
+        # Variables and functions could otherwise double the text at each step.
         self.room_to_expand = 2 * len(text) + 20_000
 
     def take(self, pattern: str) -> str:
+        """Moves past what the pattern matches here, and gives it. Empty if it does not match."""
         found = re.compile(pattern).match(self.text, self.position)
         taken = found[0] if found else ""
         self.position += len(taken)
@@ -58,6 +60,7 @@ class ShellReader:
         if operator == "\n":
             self.read_heredocs()
         if call in self.groups:
+            # Without a program, its redirection would look like `> file`, which empties the file.
             call.words = call.words or ["}"]
         if operator == "\n" and call in self.piped_from and not call.words:
             return call  # A pipeline may go on after a line break.
@@ -83,7 +86,7 @@ class ShellReader:
                 filled.outputs = filled_in(template.outputs, call.words)
                 self.spend(len(" ".join(filled.words)))
                 self.add_call(filled)
-            call.words = ["}", *call.words]
+            call.words = ["}", *call.words]  # The function's name is no program.
 
     def spend(self, characters: int) -> None:
         self.room_to_expand -= characters
@@ -128,6 +131,7 @@ class ShellReader:
         raise UnreadableError
 
     def read_parentheses(self, call: ProgramCall) -> None:
+        """After `(`: a function's definition, arithmetic, or a subshell."""
         if self.take(r" *\)"):
             if call.words == [":"]:
                 raise UnreadableError  # The usual start of a fork bomb.
@@ -147,7 +151,8 @@ class ShellReader:
         if operator == "<<<":
             call.stdin = target
         elif operator.startswith("<<"):
-            self.heredocs.append((call, target, self.text[start : self.position] == target))
+            is_unquoted = self.text[start : self.position] == target
+            self.heredocs.append((call, target, is_unquoted))
         elif operator == "<":
             self.piped_from[call] = ProgramCall(["cat", target])
         elif operator.startswith(">") and not re.fullmatch(r"\d*-?", target):
@@ -164,6 +169,7 @@ class ShellReader:
             call.stdin = self.read_nested(body, is_text=True) if expands else body
 
     def read_nested(self, text: str, *, is_text: bool = False) -> str:
+        """Reads a heredoc's text or the commands in backticks, with the same variables."""
         outer = self.text, self.position
         self.text, self.position = text, 0
         if is_text:
@@ -237,16 +243,18 @@ class ShellReader:
                 self.read_expansion()
 
     def remember_variables(self, words: list[str]) -> None:
-        if words and words[0] in ("for", "read"):
+        if words[:1] in (["for"], ["read"]):
             for name in words:
                 self.variables.pop(name, None)
-        elif words and (words[0] in ("export", "local") or re.match(ASSIGNMENT, words[-1])):
-            for word in words[words[0] in ("export", "local") :]:
-                if not (found := re.match(ASSIGNMENT, word)):
-                    break
-                name, appends, value = found.groups()
-                is_in_doubt = self.has_branched and self.variables.get(name, value) != value
-                self.variables[name] = UNRESOLVED if appends or is_in_doubt else value
+        if words[:1] in (["export"], ["local"]):
+            words = words[1:]
+        assignments = [re.match(ASSIGNMENT, word) for word in words]
+        # In front of a program, an assignment is only for that program.
+        for found in filter(None, assignments if all(assignments) else []):
+            name, appends, value = found.groups()
+            # After a branch, there is no telling which of two values holds.
+            is_in_doubt = self.has_branched and self.variables.get(name, value) != value
+            self.variables[name] = UNRESOLVED if appends or is_in_doubt else value
 
 
 def filled_in(words: list[str], given: list[str]) -> list[str]:
@@ -262,6 +270,7 @@ def filled_in(words: list[str], given: list[str]) -> list[str]:
 
 
 def printed_text(call: ProgramCall) -> str:
+    """What it writes to a pipe or a file, where that is plain from the call."""
     operands = [word for word in call.words[1:] if word not in ("-n", "-e")]
     if call.program in ("echo", "printf"):
         return " ".join(operands).replace("\\n", "\n")

@@ -17,8 +17,8 @@ from hookwright.starters.starter import StarterCase
 _TOOL = SHELL_TOOLS[0]
 # What a case calls each effect, and a command that has it in the place `{}`.
 _SAMPLES = {
-    DESTROY: ("a deletion", "az group delete --name {} --yes"),
     CHANGE: ("a change", "az webapp restart --resource-group {} --name web"),
+    DESTROY: ("a deletion", "az group delete --name {} --yes"),
     REVEAL: ("printing a key", "az storage account keys list --account-name {}"),
     UNKNOWN: ("an unknown script", "./repair.sh {}"),
     READ: ("a read", "kubectl get pods --namespace {}"),
