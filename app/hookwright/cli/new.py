@@ -1,6 +1,7 @@
 """`hookwright new`: writes a starter's hook, shared code and cases into a folder."""
 
 import os
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -35,7 +36,8 @@ def command(
         _list_settings(starter_named(starter))
         raise HookwrightError("Nothing was written. Name a folder with --to.")
     else:
-        _write(starter_files(starter, _answers(settings or []), _policy_denies(to)), to)
+        denies = _policy_denies(to) if starter_named(starter).guard else []
+        _write(starter_files(starter, _answers(settings or []), denies), to)
         say(f"Next: hookwright check {to}")
 
 
@@ -48,9 +50,10 @@ def _list_starters() -> None:
 def _list_settings(starter: Starter) -> None:
     show(f"{starter.title}. {starter.summary}")
     for each in starter.inputs:
-        default = ", ".join(each.default.splitlines())
+        lines = each.default.splitlines() or [""]
+        defaults = " ".join(f"--set {shlex.quote(f'{each.name}={line}')}" for line in lines)
         choices = f" ({', '.join(each.choices)})" if each.choices else ""
-        show(f"  --set {each.name}={default}\n      {each.label}{choices}. {each.help}".rstrip())
+        show(f"  {defaults}\n      {each.label}{choices}. {each.help}".rstrip())
 
 
 def _answers(settings: list[str]) -> dict[str, str]:
@@ -66,7 +69,10 @@ def _answers(settings: list[str]) -> dict[str, str]:
 def _policy_denies(folder: Path) -> list[str]:
     if not folder.is_dir():
         return []
-    return [pattern.text for pattern in ToolPolicy.of(disk.load([folder]).policy).deny]
+    hook_set = disk.load([folder])
+    for error in hook_set.errors:
+        say(f"{error.path} cannot be read. If it is the policy, its denies are not repeated.")
+    return [pattern.text for pattern in ToolPolicy.of(hook_set.policy).deny]
 
 
 def _write(files: dict[str, str], folder: Path) -> None:

@@ -58,7 +58,7 @@ def _former_cases(hook: Hook) -> list[CaseData]:
     event, old = _require_guard(hook)
     try:
         # Lint's fix may have added the policy's denies after the cases were written.
-        before_fix = old | {"policy_denies": []}
+        before_fix: GuardSettings = old | {"policy_denies": []}
         return _generated_cases(hook, event, old) + _generated_cases(hook, event, before_fix)
     except (HookwrightError, UnreadableError, KeyError, ValueError):
         return []  # It was edited by hand into something that the builder never wrote cases for.
