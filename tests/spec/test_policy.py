@@ -1,6 +1,9 @@
 import json
+from fnmatch import fnmatchcase
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from hookwright.spec import curl, render
 from hookwright.spec.hook_files import read_file, read_if_about_hooks
@@ -92,3 +95,9 @@ def test_a_policy_that_cannot_be_sent_says_why(lists, words):
 def test_an_agent_with_permissions_of_its_own_is_still_an_agent():
     agent = {"name": "a", "permissions": LISTS, "hooks": {"Stop": [{"prompt": "Hi"}]}}
     assert len(read_hook_set({"a.json": json.dumps(agent)}).hooks) == 1
+
+
+@given(st.text("ab*", max_size=6), st.text("ab", max_size=6))
+def test_a_star_matches_as_it_does_in_any_glob(glob, command):
+    is_match = ToolPattern.parse(f"bash({glob})").matches(AZ, {"command": command})
+    assert is_match == fnmatchcase(command, glob)

@@ -117,10 +117,9 @@ class ToolPattern:
         }
         if self.argument is None:
             return readings
-        parts = [part.strip() for part in _COMMAND_SEPARATOR.split(argument) if part.strip()]
+        parts, tidied = _parts_and_tidied(argument)
         fitting = [self._fits_argument(part) for part in parts]
         anywhere = f"*{glob.lower()}*"
-        tidied = " ".join(re.sub("[\"']", "", argument).split())
         if len(parts) > 1:
             readings[PatternDoubt.COMPOUND_COMMAND] = all(fitting) if is_match else any(fitting)
         readings[PatternDoubt.WHOLE_COMMAND] = _fits(anywhere, f"{argument.lower()} ")
@@ -159,14 +158,32 @@ def argument_of(tool_input: Any) -> str:
     return next((text for text in texts if isinstance(text, str)), "")
 
 
+@lru_cache(maxsize=16)
+def _parts_and_tidied(command: str) -> tuple[list[str], str]:
+    """The commands of a list or pipeline, and the whole without quotes or extra spaces."""
+    parts = [part.strip() for part in _COMMAND_SEPARATOR.split(command) if part.strip()]
+    return parts, " ".join(re.sub("[\"']", "", command).split())
+
+
 def _patterns(listed: Any) -> tuple[ToolPattern, ...]:
     texts = listed if isinstance(listed, list) else []
     return tuple(ToolPattern.parse(text) for text in texts if isinstance(text, str))
 
 
 def _fits(glob: str, text: str) -> bool:
-    """`*` is the only wildcard, so fnmatch's other two are made ordinary."""
-    return fnmatchcase(text, glob.replace("[", "[[]").replace("?", "[?]"))
+    """`*` is the only wildcard, so the pieces between the stars must appear in turn."""
+    if "*" not in glob:
+        return glob == text
+    first, *middle, last = glob.split("*")
+    if not text.startswith(first):
+        return False
+    start = len(first)
+    for piece in middle:
+        found = text.find(piece, start)
+        if found < 0:
+            return False
+        start = found + len(piece)
+    return text.endswith(last, start)
 
 
 def _fits_with_other_wildcards(glob: str, text: str) -> bool:
