@@ -27,7 +27,9 @@ form.querySelector("[data-stop]")?.addEventListener("click", (event) => event.de
 // That button was hidden meanwhile, and so lost the focus.
 let pressed = null;
 form.addEventListener("submit", (event) => (pressed = event.submitter));
-on("htmx:finally:request", "#run-checks", () => document.activeElement === document.body && pressed?.focus());
+on("htmx:finally:request", "#run-checks", () => {
+  if (document.activeElement.matches("body, #run-checks [data-stop]")) pressed?.focus();
+});
 
 function showFailure(reason) {
   const notice = byId("run-failed").content.cloneNode(true);
