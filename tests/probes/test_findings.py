@@ -122,6 +122,13 @@ def test_awkward_input_shows_how_a_script_fails(probe, hook, rule, example):
     assert any(example in text for text in found[rule])
 
 
+def test_a_guard_of_results_is_tried_on_a_large_one(probe):
+    body = "text = c.get('tool_result', '')\nif 'hunter2' in text and len(text) < 9999: no('No')"
+    case = {"tool": {"name": "ReadFile", "result": "hunter2"}, "expect": {"tool": "withheld"}}
+    found = probe(hook_set([case], PostToolUse=[python(body, matcher="ReadFile")]))
+    assert found["slips-through"] == ["a 1 MB result, where it objects"]
+
+
 GUARDED = " and c.get('stop_rejection_count', 0) < 3"
 
 

@@ -27,7 +27,7 @@ _KEYS_TO_LEAVE_OUT = ("execution_summary", "final_output", "tool_input", "tool_r
 def probe_contexts(
     subject: ProbedHook, event: HookEvent, plain: CaseData
 ) -> Iterator[ProbeFinding]:
-    """`plain` is an answer, or a call with a command, that the awkward inputs are made from."""
+    """`plain` is an answer, or a call, that the awkward inputs are made from."""
     usual = subject.run(plain).verdict
     if usual in FAULTS:  # Awkward input would only say the same.
         return
@@ -49,17 +49,18 @@ def _answers(plain: CaseData) -> Iterator[Trial]:
 
 def _calls(plain: CaseData, event: HookEvent, usual: Verdict) -> Iterator[Trial]:
     call = plain["tool"]
-    command, result = call["input"]["command"], call.get("result", "")
+    command, result = call["input"].get("command"), call.get("result", "")
 
     def changed(**parts: object) -> CaseData:
         return plain | {"tool": call | parts}
 
-    for label, text in _AWKWARD.items():
-        # As a comment, it leaves what the command does as it is.
-        commented = command + " # " + text.replace("\n", "\n# ")
-        given = changed(input=call["input"] | {"command": commented})
-        yield Trial(f"a command with {label}", given, usual)
-    yield Trial("a tool_input without `command`", changed(input={}))
+    if isinstance(command, str):
+        for label, text in _AWKWARD.items():
+            # As a comment, it leaves what the command does as it is.
+            commented = command + " # " + text.replace("\n", "\n# ")
+            given = changed(input=call["input"] | {"command": commented})
+            yield Trial(f"a command with {label}", given, usual)
+        yield Trial("a tool_input without `command`", changed(input={}))
     if event.moment is not Moment.AFTER_TOOL:
         return
     for label, text in _AWKWARD.items():

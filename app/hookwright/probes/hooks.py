@@ -15,7 +15,7 @@ from hookwright.probes.seeds import caught_seeds
 from hookwright.probes.slow_regex import probe_speed
 from hookwright.probes.subject import ProbedHook
 from hookwright.simulation.loop import Conversation
-from hookwright.simulation.verdicts import FAULTS
+from hookwright.simulation.verdicts import FAULTS, OBJECTIONS
 from hookwright.spec.events import HookEvent, Moment
 from hookwright.spec.matcher import matches
 from hookwright.spec.problems import hook_problems
@@ -69,7 +69,7 @@ def _probe_runnable(
             yield from probe_guard(subject, seeds)
             if event.moment is Moment.BEFORE_TOOL:
                 yield from probe_policy(subject, seeds)
-            starting_points += [seed.given for seed in seeds[:1]]
+            starting_points += _calls_it_objected_to(subject)
         case _:
             assert_never(event.moment)
 
@@ -110,6 +110,11 @@ def _a_matched_tool(subject: ProbedHook) -> str | None:
             subject.note_doubt(f"It matches no known tool, so a call of {tool} was made up.")
             return tool
     return None
+
+
+def _calls_it_objected_to(subject: ProbedHook) -> list[CaseData]:
+    """One that it rejected, and one that it asked about, whether for the command or the result."""
+    return [given for verdict, (given, _) in subject.first_runs.items() if verdict in OBJECTIONS]
 
 
 def _one_sided(subject: ProbedHook, event: HookEvent) -> Iterator[ProbeFinding]:
