@@ -116,7 +116,7 @@ class Features:
         return self.checking(inputs.suite(cases), "Run tests", "test")
 
     def probes(self, guards=1):
-        return self.checking(inputs.guards(guards), "Find holes", "probe")
+        return self.checking(inputs.pattern_guards(guards), "Find holes", "probe")
 
     def check(self, guards=1):
         return self.checking(inputs.tested_guards(guards), "Check", "check")
@@ -173,7 +173,9 @@ class Features:
         )
         self.page.goto("/fleet", wait_until="networkidle")
         self.page.evaluate("document.getElementById('results').dataset.old = ''")
-        yield lambda: self.click(self.page.get_by_text("Check now"), "#results:not([data-old])")
+        yield lambda: self.click(
+            self.page.locator("button[data-check]"), "#results:not([data-old])"
+        )
         yield lambda: self.server.post(f"/api/sets/{set_id}/drift")
         yield lambda: self.server.command("drift", *arguments)
 

@@ -3,9 +3,10 @@
 import random
 import string
 
+from benchmarks.guards import TOOL, tiny
 from hookwright.builder import blanks
 from hookwright.spec import emit
-from hookwright.spec.events import STOP
+from hookwright.spec.events import POST_TOOL_USE, STOP
 from hookwright.spec.render import body_to_yaml
 from hookwright.starters import STARTERS
 from hookwright.starters.files import starter_files
@@ -50,6 +51,13 @@ def scripts(count, kind):
 
 def guards(count):
     return from_starters(["flag-dangerous"] * count)
+
+
+def pattern_guards(count):
+    """Small guards of the kind that people write themselves."""
+    scripts = (tiny().script.replace("sudo", word()) for _ in range(count))
+    hooks = ({"type": "command", "matcher": TOOL, "script": script} for script in scripts)
+    return {AGENT_FILE: agent((POST_TOOL_USE.name, hook) for hook in hooks)}
 
 
 def suite(count):

@@ -85,7 +85,7 @@ def deploying():
         hookwright("drift", "fleet", "--target", emulator)
         hookwright("pull", "pulled", "--target", emulator)
         hookwright("lint", "pulled")
-        hookwright("rollback", "--target", emulator, "--yes")
+        hookwright("rollback", "--target", emulator)
         hookwright("drift", "fleet", "--target", emulator, exits=1)
 
 

@@ -40,7 +40,7 @@ SCRIPTS = [
     "import atexit; atexit.register(print, 'still'); 1 / 0",
     "import logging; logging.warning('logged')",
     "word = 'bye'\nclass A:\n def __del__(self): print(word)\na = A()",
-    "import sys; print(__name__, __file__, sys.argv, __spec__, __package__, sorted(globals()))",
+    "import sys; print(__name__, __file__, sys.argv, __spec__, __package__)",
     "import __main__, pickle\nclass A: pass\nprint(pickle.loads(pickle.dumps(A)) is __main__.A)",
     "import sys\nfor s in sys.stdin, sys.stdout, sys.stderr: print(s, s.errors, s.line_buffering)",
     "import sys; print(sys.stdout.seekable(), sys.exc_info())",
@@ -62,8 +62,10 @@ NEED_A_REAL_MACHINE = [
     "import signal, time; signal.setitimer(signal.ITIMER_REAL, 0.01); time.sleep(9)",
     "import subprocess; subprocess.run(['echo', 'child'])",
     "import ctypes, fcntl",
+    "import hashlib, multiprocessing; hashlib.pbkdf2_hmac",
 ]
 DESCRIBE_THE_INTERPRETER = [
+    "print(sorted(globals()))",
     "import signal; print([signal.getsignal(n) for n in (2, 13, 15, 17)])",
     "import gc, sys; print(sys.flags, gc.isenabled(), sys.getrecursionlimit())",
 ]

@@ -107,6 +107,8 @@ def test_a_failure_that_our_walls_caused_is_an_obstacle(run, tmp_path):
             ("bash", f"echo x > {tmp_path.as_posix()}/log"),
             ("bash", f"ls {tmp_path.as_posix()}"),
             ("bash", f"echo x > /dev/tcp/127.0.0.1/{port}"),
+            ("python", "import os; os.makedirs('/no/such/folder')"),
+            ("python", f"import urllib.request as r; r.urlopen('https://127.0.0.1:{port}')"),
             ("python", f"import urllib.request as r; r.urlopen('http://127.0.0.1:{port}')"),
         ]:
             assert "can write only to" in run(source, language).obstacle

@@ -53,9 +53,10 @@ _ON_FAILURE = {
     r"No module named '(\w+)'": _MODULE,
     r"\[Errno 11\] Resource temporarily unavailable": PROCESSES,
     r"\[Errno \d+\] (?:Operation not|Permission denied|Function not impl|Not supported)": DENIED,
+    r"<urlopen error unknown url type: https>": DENIED,  # the portable engine has no TLS
     r"failure in name resolution|^curl: \([67]\)|filesystem is read-only|/dev/(?:tcp|udp)/": DENIED,
     r"^[a-z/][\w./-]*: .+: (?:Permission denied|Operation not permit|Function not impl)": DENIED,
-    r"No such file or directory: '(/[^']+)'|[ '\u2018](/[^\s:'\u2019]+)\W?: No such file or": _FILE,
+    r"No such file or directory: '(/[^']*)'|[ '\u2018](/[^\s:'\u2019]+)\W?: No such file or": _FILE,
 }
 
 

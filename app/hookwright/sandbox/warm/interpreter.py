@@ -46,11 +46,12 @@ def _execute(path: str, code: CodeType | str | None) -> int | None:
     main = sys.modules["__main__"] = type(sys)("__main__")
     vars(main).update(
         __loader__=SourceFileLoader("__main__", path),
-        __annotations__={},
         __builtins__=builtins,
         __file__=path,
         __cached__=None,
     )
+    if sys.version_info < (3, 14):
+        main.__annotations__ = {}
     try:
         if not isinstance(code, CodeType):
             code = compile(_read(path) if code is None else code, path, "exec", dont_inherit=True)

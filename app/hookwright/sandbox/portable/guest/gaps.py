@@ -6,8 +6,10 @@ A script that falls back on another path here would answer differently on a real
 import _thread
 import builtins
 import errno
+import hashlib
 import io
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -18,11 +20,18 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, NoReturn
 
-_OS_NAMES = """
-    chown dup2 execv execve fork getegid geteuid getgid getloadavg getlogin getppid getuid kill
-    mkfifo nice pipe posix_spawn spawnv statvfs system umask wait waitpid
-"""
-_SIGNAL_NAMES = "ITIMER_REAL SIGALRM SIGHUP SIGKILL SIGPIPE alarm pause setitimer"
+# What Linux has in these modules, and a hook might use.
+_MISSING_NAMES = {
+    os: """
+        chown dup2 execv execve fchmod fchown fork fwalk get_terminal_size getegid geteuid getgid
+        getgroups getloadavg getlogin getpgrp getppid getrandom getuid kill killpg lockf mkfifo nice
+        pipe posix_spawn setsid spawnl spawnv statvfs sync system umask wait waitpid
+    """,
+    signal: "ITIMER_REAL alarm pause setitimer siginterrupt",
+    time: "thread_time tzset",
+    hashlib: "pbkdf2_hmac scrypt",
+    shutil: "disk_usage",
+}
 _ONLY_ON_WINDOWS = {"_winapi", "msvcrt", "nt", "winreg", "winsound"}
 # Python 3.13 dropped these, and the service's version is unknown.
 _DROPPED_MODULES = {"cgi", "crypt", "distutils", "imghdr", "imp", "pipes", "telnetlib"}
@@ -44,9 +53,8 @@ def watch(report: Callable[[str], None]) -> None:
     _replace(socket, "socketpair", lacking("asyncio"))
     for owner, name in (socket.socket, "__init__"), (socket, "getaddrinfo"):
         _replace(owner, name, _refuse_network)
-    _watch_names(os, _OS_NAMES.split(), report)
-    _watch_names(signal, _SIGNAL_NAMES.split(), report)
-    _watch_names(time, ["tzset"], report)
+    for module, names in _MISSING_NAMES.items():
+        _watch_names(module, names.split(), report)
     _watch_imports(report)
     _add_stream_files()
 
@@ -79,6 +87,8 @@ def _watch_imports(report: Callable[[str], None]) -> None:
     expected = (sys.stdlib_module_names - _ONLY_ON_WINDOWS) | _DROPPED_MODULES
 
     def watched_import(name: str, *more: Any, **options: Any) -> ModuleType:
+        if name == "multiprocessing":  # which imports, and then fails in many ways
+            report("a way to start a program from Python")
         try:
             return real_import(name, *more, **options)
         except ImportError as error:
