@@ -241,6 +241,9 @@ async function sendText() {
     isViewStale = true;
   } else if (view.is_unreadable && isFormOfReadableText) {
     show(view, { showsForm: false, keepsOldForm: true });
+  } else if (!sent.isCurrent && isFormShown) {
+    // The form waits for a pause, or it would show half a word for someone to type on from.
+    show(view, { showsForm: false });
   } else {
     const refillsFocus = !formVersion.isCurrent || !isFormShown;
     accept(sent, view);

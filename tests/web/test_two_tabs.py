@@ -1,9 +1,10 @@
 """Two tabs type at random on an unreliable link. In the end every edit must be there."""
 
 import random
+from contextlib import suppress
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from hookwright.spec.hook_set import read_hook_set
 from hookwright.suites.plans import suite_problems
@@ -50,6 +51,7 @@ class Typist:
         self.words = {"notes": [], "text": [], "prompt": []}
         self.has_invalid_line = False
         self.is_down = False
+        self.is_saving = False
 
     def step(self):
         set_link(self.page, delay=self.chance.choice([0, 150, 300, 500]))
@@ -92,6 +94,7 @@ class Typist:
             self.page.keyboard.press("Backspace")
             self.page.keyboard.press("Backspace")
         else:
+            self.finish_saving()
             go_to_end_of_line(self.page, "api_version")
             self.page.keyboard.insert_text("\n@")
         self.has_invalid_line = not self.has_invalid_line
@@ -111,7 +114,14 @@ class Typist:
     def save(self):
         if not self.has_invalid_line:
             self.press("#save")
-            self.page.wait_for_timeout(self.chance.choice([0, 300]))
+            self.is_saving = True
+
+    def finish_saving(self):
+        """A save that is still waiting would hand the invalid line to the other tab."""
+        if self.is_saving:
+            with suppress(Error):  # The link is down.
+                settled_files(self.page)
+        self.is_saving = False
 
     def reload(self):
         if not self.has_invalid_line:
@@ -162,7 +172,9 @@ def test_every_edit_of_two_tabs_is_saved(page, client, seed):
     for typist in typists:
         for place, words in typist.words.items():
             [line] = [line for line in lines if f"{place} of {typist.name}" in line]
-            assert sorted(line.split("_")[1:]) == sorted(words)
+            # By character, since a word typed in the form can land inside one typed in the YAML.
+            typed = line.partition(f"{place} of {typist.name}")[2]
+            assert sorted(typed) == sorted("".join(f"_{word}" for word in words))
     hook_set = read_hook_set(files).require_readable()
     [second] = [hook for hook in hook_set.hooks if hook.text.startswith("prompt of b")]
     assert f"{second.id}: pass" in files["cases.test.yaml"]
