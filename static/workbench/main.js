@@ -3,7 +3,7 @@ import { on, selectTab, toast } from "../app.js";
 import * as draft from "./draft.js";
 import "./exporting.js";
 import { reporting } from "./feedback.js";
-import "./panes.js";
+import { keepFocus } from "./panes.js";
 import { post } from "./requests.js";
 import "./runs.js";
 import "./saving.js";
@@ -52,7 +52,11 @@ async function press(element, action, url) {
 on("click", "button[data-action]", reporting((button) => press(button, JSON.parse(button.dataset.action), button.dataset.url)));
 on("click", "[data-keep]", reporting((button) => press(button, { op: "keep" }, button.dataset.keep)));
 on("change", "select[data-action]", reporting((select) => draft.act({ ...JSON.parse(select.dataset.action), value: select.value })));
-on("click", "#undo", reporting((button) => waiting.has(button) || whileWaiting(button, draft.undo)));
+on("click", "#undo", reporting(async (button) => {
+  if (waiting.has(button)) return;
+  await whileWaiting(button, draft.undo);
+  keepFocus();
+}));
 
 on("submit", "form[data-action], form[data-upload]", reporting(async (form, event) => {
   event.preventDefault();
@@ -63,6 +67,7 @@ on("submit", "form[data-action], form[data-upload]", reporting(async (form, even
   if (!(await press(form, asked, upload ?? url))) return;
   form.closest("dialog")?.close();
   form.reset();
+  keepFocus();
 }));
 
 on("click", "[data-fix]", reporting(async ({ dataset }) => {

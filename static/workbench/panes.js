@@ -56,13 +56,19 @@ function showView(view) {
     if (view.line) source.reveal(view.line, { focus: false });
     document.querySelector(".hook.open")?.scrollIntoView({ block: "nearest" });
   }
-  // The button that was pressed may have gone with what it removed.
-  if (view.acted && document.activeElement === document.body) {
-    document.querySelector("#documents [aria-current=true]")?.focus({ preventScroll: true });
-  }
+  if (view.acted) keepFocus();
 }
 
-// Morphing keeps each control that has been touched as it was, even for another hook.
+/** The button that was pressed may have been disabled, or have gone with what it removed. */
+export function keepFocus() {
+  const { activeElement, body } = document;
+  const isUsable = activeElement !== body && !activeElement.matches(":disabled, dialog:not([open]) *");
+  if (isUsable) return;
+  const opened = form.querySelector(".hook.open .hook-title") ?? document.querySelector("#documents [aria-current=true]");
+  opened?.focus({ preventScroll: true });
+}
+
+// Morphing leaves a control that has been typed in as it is, even when it now stands for another hook.
 function refillForm({ refillsFocus, acted }) {
   for (const control of form.querySelectorAll("[data-field]")) {
     const hasFocus = control.contains(document.activeElement);

@@ -66,6 +66,7 @@ def test_hooks_are_moved_duplicated_and_removed_and_undo_brings_one_back(page):
     titles = page.locator(".hook-title")
     page.click("#move-down")
     expect(titles).to_contain_text(["marker", "Flag", "Audit"])
+    expect(titles.last).to_be_focused()
     page.click("#duplicate-hook")
     expect(titles).to_have_count(4)
     page.click("#remove-hook")

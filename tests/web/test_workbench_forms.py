@@ -146,7 +146,7 @@ def test_a_module_is_edited_with_findings_at_its_own_lines(opened):
 
     replace_yaml(page, f"{SHARED}\nif (:\n")
 
-    expect(page.locator(".finding", has_text="not valid Python")).to_contain_text("Line 4")
+    expect(page.locator(".finding", has_text="python-syntax")).to_contain_text("Line 4")
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 700), ("dark", 390)])

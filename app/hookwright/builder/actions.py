@@ -1,6 +1,5 @@
 """The one list of what a click or a keystroke can ask for."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -101,13 +100,16 @@ def _add_cases(draft: Draft, action: Action) -> Draft:
 
 
 def _add_turn(draft: Draft, action: Action) -> Draft:
-    values = defaultdict(str, action.values)
-    expect = {key: values[key] for key in ("outcome", "reason") if values[key]}
-    count = {"rejections": plain_value(values["rejections"])} if values["rejections"] else {}
-    turn = {"name": values["name"], "prompt": values["prompt"]}
-    return cases.with_cases(
-        draft, [turn | {"replies": drafts_in(values["replies"]), "expect": expect | count}]
-    )
+    expect = {key: action.typed(key) for key in ("outcome", "reason") if action.typed(key)}
+    if rejections := action.typed("rejections"):
+        expect["rejections"] = plain_value(rejections)
+    turn = {
+        "name": action.typed("name"),
+        "prompt": action.typed("prompt"),
+        "replies": drafts_in(action.values.get("replies", "")),
+        "expect": expect,
+    }
+    return cases.with_cases(draft, [turn])
 
 
 _OPS: dict[str, Callable[[Draft, Action], Draft]] = {
