@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from dataclasses import replace
 
 from hookwright.builder import cases, side_files
@@ -27,12 +28,12 @@ def follow(draft: Draft) -> Draft:
     earlier = draft.known_as.get(draft.file, known)
     if [kind for kind, _ in earlier] != [kind for kind, _ in known]:
         earlier = known
-    names = [(each.kind, each.name) for each in draft.hook_set.documents]
+    names = Counter((each.kind, each.name) for each in draft.hook_set.documents)
     for index, (document, was) in enumerate(zip(documents, earlier, strict=True)):
         if was in names or not KINDS[document.kind].has_envelope:
             continue
         is_usable = document.named and document.name.strip() not in ("", MAIN_AGENT)
-        if is_usable and names.count(known[index]) == 1:
+        if is_usable and names[known[index]] == 1:
             draft = _after_rename(draft, document, was[1], has_own_file=len(documents) == 1)
         else:
             known[index] = was

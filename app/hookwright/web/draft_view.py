@@ -21,7 +21,7 @@ from hookwright.spec.curl import to_curl
 from hookwright.spec.document import Document
 from hookwright.spec.events import EVENTS_BY_NAME
 from hookwright.spec.fields import HOOK_FIELDS, Field
-from hookwright.spec.kinds import KINDS
+from hookwright.spec.kinds import AGENT_LEVEL_HOOK, KINDS
 from hookwright.spec.matcher import anchored
 from hookwright.spec.recognising import role_by_name
 from hookwright.spec.render import to_json
@@ -155,6 +155,7 @@ def _form(
         tools=tools,
         title=title,
         KINDS=KINDS,
+        AGENT_LEVEL_HOOK=AGENT_LEVEL_HOOK,
         HOOK_FIELDS=HOOK_FIELDS,
         events=EVENTS_BY_NAME,
         anchored=anchored,
