@@ -77,7 +77,7 @@ def test_a_deploy_interrupted_after_its_last_write_can_still_be_finished(me, ser
     assert me.start(deploy) == ("stored", ["stored"])
 
 
-def test_a_server_that_stops_writes_no_further_document(me, server, emulator, dev):
+def test_a_server_that_stops_writes_no_further_document(me, server, emulator, dev, caplog):
     many = {f"{n}.json": json.dumps(hook(f"hook-{n}")) for n in range(12)}
     deploy = me.plan(me.create(many), dev)
     agent = emulator.agent("dev")
@@ -92,5 +92,6 @@ def test_a_server_that_stops_writes_no_further_document(me, server, emulator, de
     assert me.start(deploy) == ("stopped", ["failed"])
     assert len(agent.documents["GlobalHook"]) == 2
     assert "hook-0, hook-1" in me.deploy(deploy)["targets"][0]["message"]
+    assert f"Deploy {deploy} was halted" in caplog.text
     assert me.events("deploy.")[-1]["action"] == "deploy.halted"
     assert me.start(deploy) == ("stored", ["stored"])

@@ -75,7 +75,7 @@ def halt_all(clients: AgentClients, seconds: float) -> None:
         run.halt.set()
     for run in runs:
         run.join(seconds)
-        log.warning("Deploy %s was halted. %s", run.deploy.id, "; ".join(run.results()))
+        log.warning("Deploy %s was halted. %s", run.deploy.id, run.progress())
 
 
 def _lease(clients: AgentClients, deploy_id: str) -> AbstractContextManager[threading.Event]:
@@ -128,9 +128,10 @@ class DeployRun(threading.Thread):
             except Exception:  # It then shows as interrupted, which is the truth.
                 log.exception("Deploy %s was interrupted", self.deploy.id)
 
-    def results(self) -> list[str]:
-        with self.clients.database.session() as db:
-            return _results(deploys.get(db, self.deploy.id, with_records=False))
+    def progress(self) -> str:
+        """How far each target of this run has got, with what was written there."""
+        deliveries = ((row.target.name, row.delivery) for row in self._pending.values())
+        return " ".join(f"{name}: {each.message or f'{each.status}.'}" for name, each in deliveries)
 
     def record(self, delivery: Delivery) -> None:
         if self._lease_lost.is_set():
@@ -165,6 +166,7 @@ class DeployRun(threading.Thread):
             with self.clients.database.session() as db:
                 pushed = deploys.on_target(db, self.deploy.undoes_id, row.target_id)
             delivery = delivery.replanned(planning.undoing(self.clients, pushed, force=False))
+            row.delivery = delivery
         # The built-in emulator's address changes at each start.
         environment = delivery.plan.target.environment
         delivery.plan.target = self.clients.push_target(row.target, environment)
