@@ -58,7 +58,9 @@ def test_a_rolled_back_target_is_behind_and_not_drifted(site):
     assert site.drift(hook(definition=prompt("impact", maxRejections=5))).state == "behind"
 
 
-def test_a_hotfix_that_a_rollback_put_back_has_drifted(site):
+@pytest.mark.parametrize("quirks", [set(), {"dropped-tags"}])
+def test_a_hotfix_that_a_rollback_put_back_has_drifted(site, quirks):
+    site.agent.quirks = quirks
     site.push(hook())
     site.edit("gate", hook=prompt("impact"))
     site.roll_back(site.push(hook(), force=True))

@@ -65,6 +65,7 @@ class TargetHistory:
     def _note_push(self, delivery: Delivery, change: Change, is_this_set: bool) -> None:
         stored = delivery.stored[change.key]
         as_sent, as_stored = digests_of(change.after), digests_of(stored)
+        as_found = digests_of(change.before)
         is_sent = change.action != "none" or change.needs_tags
         self.was_there[change.key] = stored is not None
         if is_sent and delivery.purpose == "push" and digest_tags(change.after):
@@ -75,6 +76,9 @@ class TargetHistory:
             is_ours = is_sent or place in self.written
             if is_this_set and delivery.purpose == "push" and is_ours and part in as_sent:
                 self.deployed.add(place)
+            # If a rollback puts back a hotfix that this replaces, it must count as one again.
+            if part in as_found and place in self.written:
+                self._earlier_writes.setdefault((place, as_found[part]), self.written[place])
             self.left[place] = as_stored.get(part)
             digests = {each[part] for each in (as_sent, as_stored) if part in each}
             self._earlier_writes[place, self.left[place]] = digests
