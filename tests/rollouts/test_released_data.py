@@ -138,6 +138,12 @@ def test_what_the_old_version_wrote_counts_as_ours(admin, emulator):
     assert live(emulator, "dev")["timeout"] == 11
 
 
+def test_it_is_still_ours_when_a_rollback_brings_it_back(admin):
+    admin.save(GATE, files(command(timeout=11)))
+    admin.roll_back(admin.push(GATE, DEV))
+    assert not admin.deploy(admin.plan(GATE, DEV))["obstacles"]
+
+
 def test_a_hotfix_to_what_the_old_version_wrote_is_not_ours(admin, emulator):
     hotfix(emulator, "dev", timeout=99)
     admin.refused(f"/deploys/{admin.plan(GATE, DEV)}/start")

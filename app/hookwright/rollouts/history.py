@@ -34,15 +34,18 @@ def last_write(db: Session, target_id: int) -> HistoryEntry | None:
 def deliveries(db: Session, set_id: str, target_id: int) -> list[Delivery]:
     """What this hook set has lately sent to the target or read from it, oldest first.
 
-    It goes back to the last whole push whose tags the target kept, since those tell the rest.
+    It goes back to the last whole push whose tags the target kept, since those tell the rest. A
+    push that was rolled back does not count, as what came back may have no tags.
     """
     with_effect = [each for each in entries(db, set_id, target_id) if each.had_effect]
+    undone_ids = {entry.undoes_id for entry in with_effect}
     newest_first: list[Delivery] = []
     for entry in reversed(with_effect[-_MOST_DELIVERIES:]):
         delivery = deploys.on_target(db, entry.deploy_id, target_id).delivery
         newest_first.append(delivery)
         is_whole_push = entry.kind is DeployKind.DEPLOY and entry.state.is_done
-        if is_whole_push and any(map(digest_tags, delivery.stored.values())):
+        has_tags = any(digest_tags(body) for body in delivery.stored.values())
+        if is_whole_push and has_tags and entry.deploy_id not in undone_ids:
             break
     return newest_first[::-1]
 
