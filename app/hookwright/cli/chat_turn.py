@@ -10,9 +10,9 @@ from hookwright.agent_api.messages import ThreadMessage
 from hookwright.agent_api.watching import ENDINGS, WatchEnding
 from hookwright.cli.output import one_line, say, show
 from hookwright.cli.replay_report import labelled, live_hook_line, naming_agent
+from hookwright.plurals import counted
 from hookwright.replay.live import LiveHook
 from hookwright.replay.masking import Masker
-from hookwright.replay.tally import counted
 
 Expectation = Literal["fired", "blocked", "allowed"]
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from hookwright.cli.output import one_line
 from hookwright.cli.transcript import step_lines
+from hookwright.plurals import counted
 from hookwright.replay.findings import ReplayFinding
 from hookwright.replay.live import LiveHook
 from hookwright.replay.statuses import STATUSES
-from hookwright.replay.tally import counted
 from hookwright.simulation.steps import Note, ToolEnd, ToolRan
 
 

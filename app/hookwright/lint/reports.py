@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from hookwright.lint.findings import Finding
 from hookwright.lint.rules import RULES
+from hookwright.plurals import counted
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
@@ -28,8 +29,8 @@ def as_text(findings: Sequence[Finding]) -> str:
 
 def summary(findings: Sequence[Finding], files: int) -> str:
     counts = Counter[str](finding.severity for finding in findings)
-    parts = [_counted(counts[level], level) for level in _GITHUB_LEVELS if counts[level]]
-    sentences = [f"{', '.join(parts) or 'No findings'} in {_counted(files, 'file')}."]
+    parts = [counted(counts[level], level) for level in _GITHUB_LEVELS if counts[level]]
+    sentences = [f"{', '.join(parts) or 'No findings'} in {counted(files, 'file')}."]
     fixes = [finding.fix for finding in findings if finding.fix]
     unsafe = sum(fix.is_unsafe for fix in fixes)
     if len(fixes) > unsafe:
@@ -37,10 +38,6 @@ def summary(findings: Sequence[Finding], files: int) -> str:
     if unsafe:
         sentences.append(f"--unsafe-fixes mends {unsafe}, and can change verdicts.")
     return " ".join(sentences)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def as_json(findings: Sequence[Finding]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from hookwright.plurals import counted
 from hookwright.replay.findings import ReplayFinding
 from hookwright.replay.history import History
 from hookwright.replay.items import Item, unanswered_turns
@@ -89,10 +90,6 @@ class ReplayTally:
         if self._unanswered:
             notes.append(f"{counted(self._unanswered, 'turn')} had no final answer to replay.")
         return notes
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _counts(seen: Counter[str]) -> dict[str, int]:
