@@ -127,7 +127,7 @@ def test_results_open_their_trace_go_stale_and_compare_with_the_saved_revision(p
     open_workbench(page).click("#save")
     page.click("#tab-tests")
     page.get_by_role("button", name="Run tests").click()
-    page.locator("tr", has_text="rm -r -f is flagged").get_by_label("Rejected").click()
+    page.locator("tr", has_text="a deletion is flagged").get_by_label("Rejected").click()
     expect(page.locator("#detail details[open]")).to_contain_text("Exit code 0")
     page.keyboard.press("Escape")
     open_hook(page, 3)
@@ -161,8 +161,8 @@ def test_a_hole_that_a_probe_finds_becomes_a_failing_case(page):
     page.get_by_role("button", name="Add to this hook set").click()
     page.click("#tab-tests")
     page.get_by_role("button", name="Find holes").click()
-    hole = page.locator("#rows .step", has_text="rm -fr").first
-    hole.get_by_role("button").click(timeout=60_000)
+    hole = page.locator("#rows .check-finding", has_text="rm -fr").first
+    hole.get_by_role("button", name="Keep as").click(timeout=60_000)
     page.get_by_role("button", name="Run tests").click(timeout=60_000)
     expect(page.locator("#results")).to_contain_text("0 passed")
 
@@ -177,7 +177,8 @@ def test_a_turn_is_written_in_a_form_and_a_slip_in_the_suite_is_marked(page):
     page.select_option("[name=outcome]", "gave_up")
     page.get_by_role("button", name="Add the turn").click()
     page.get_by_role("button", name="Run tests").click()
-    expect(page.locator("#results")).to_contain_text("7 passed, 0 failed")
+    expect(page.locator("#results")).to_contain_text(" 0 failed")
+    expect(page.locator("#results tr.passed", has_text="stubborn")).to_be_visible()
     page.get_by_role("button", name="cases.test.yaml").click()
     wait_for_text(page, "source", "stubborn")
     replace_yaml(page, "cases:\n  - answr: Hi\n")

@@ -9,6 +9,7 @@ from hookwright.builder.titles import title
 from hookwright.builder.turn_options import drafts_in
 from hookwright.errors import HookwrightError
 from hookwright.lint import Finding, Fix, lint
+from hookwright.plurals import counted
 from hookwright.spec.file_text import clean
 from hookwright.spec.kinds import KINDS
 from hookwright.spec.tree import plain_value
@@ -53,7 +54,7 @@ def report(before: Draft, after: Draft, action: Action) -> str:
             return ""
     removed += sorted(before.files.keys() - after.files.keys() - {before.file})
     if case_count := cases.count(before) - cases.count(after):
-        removed.append(f"{case_count} test case{'' if case_count == 1 else 's'}")
+        removed.append(counted(case_count, "test case"))
     first, *others = removed
     with_it = f", with {' and '.join(others)}" if others else ""
     return f"Removed {first}{with_it}. Undo brings it back."

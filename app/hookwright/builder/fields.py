@@ -97,7 +97,7 @@ def _value(field: Field, typed: str) -> Any:
 
 
 def _set_type(draft: Draft, index: int, text_field: str) -> Draft:
-    """The form's one choice of prompt, script or command is two things in the file."""
+    """Sets both `type` and the field that holds the text."""
     if text_field not in ("prompt", "script", "command"):
         raise HookwrightError("A hook is a prompt, a script or a command.")
     hook = draft.require_hook(index)

@@ -47,18 +47,18 @@ def move(draft: Draft, index: int, *, down: bool) -> Draft:
 
 
 def duplicate(draft: Draft, index: int) -> Draft:
-    hook = _listed(draft, index)
+    hook = _custom_agent_hook(draft, index)
     doubled = draft.with_text(edit.duplicate_item(hook.document, hook.path))
     doubled = side_files.with_own_copies(doubled, below=doubled.require_hook(index + 1).path)
-    shifted = {each.id: _shifted_id(each, +1) for each in _later(hook)}
+    shifted = {each.id: _shifted_id(each, +1) for each in _hooks_after(hook)}
     return replace(cases.following(doubled, shifted), hook=index + 1)
 
 
 def remove(draft: Draft, index: int) -> Draft:
-    hook = _listed(draft, index)
+    hook = _custom_agent_hook(draft, index)
     smaller = draft.with_text(edit.remove(hook.document, hook.path))
     smaller = side_files.without_unused(smaller, hook.document)
-    shifted = {each.id: _shifted_id(each, -1) for each in _later(hook)}
+    shifted = {each.id: _shifted_id(each, -1) for each in _hooks_after(hook)}
     return replace(cases.following(smaller, {hook.id: None, **shifted}), hook=None)
 
 
@@ -86,13 +86,13 @@ def _add(
     return draft.opening(draft.file, draft.document, paths.index(path))
 
 
-def _listed(draft: Draft, index: int) -> Hook:
+def _custom_agent_hook(draft: Draft, index: int) -> Hook:
     if (hook := draft.require_hook(index)).is_agent_level:
         raise HookwrightError("An agent-level hook is a document of its own.")
     return hook
 
 
-def _later(hook: Hook) -> list[Hook]:
+def _hooks_after(hook: Hook) -> list[Hook]:
     hooks = hook.document.hooks
     return [each for each in hooks[hooks.index(hook) + 1 :] if each.event == hook.event]
 

@@ -8,6 +8,7 @@ from functools import partial
 
 from hookwright.builder.draft import Draft
 from hookwright.errors import HookwrightError
+from hookwright.plurals import counted
 from hookwright.spec import archive, render
 from hookwright.spec.gather import Gathering, outside_passed_over_folders
 from hookwright.spec.hook_set import HookFile, HookSet, is_hook_path
@@ -124,9 +125,9 @@ def _as_yaml(file: HookFile) -> dict[str, str]:
 
 
 def _summary(found: HookSet) -> list[str]:
-    hooks = len(found.hooks)
+    hooks = counted(len(found.hooks), "hook")
     policy = " and a tool access policy" if found.policy else ""
-    lines = [f"Read {hooks} hook{'' if hooks == 1 else 's'}{policy}."]
+    lines = [f"Read {hooks}{policy}."]
     conversions = [str(each) for document in found.documents for each in document.conversions]
     if conversions:
         lines.append(f"Converted {', '.join(_first(list(dict.fromkeys(conversions))))}.")

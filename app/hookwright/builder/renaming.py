@@ -63,7 +63,7 @@ def moved(draft: Draft, path: str) -> Draft:
     old = draft.file
     draft = cases.in_each_suite(draft, lambda suite, text: follow_files(text, suite, {old: path}))
     files = {path if each == old else each: text for each, text in draft.files.items()}
-    # The old path keeps its form too, for the sake of Undo.
+    # The old path keeps its encoding and line endings too, in case of Undo.
     forms = {each: form for each, form in draft.forms.items() if each != path}
     if old in forms:
         forms[path] = forms[old]

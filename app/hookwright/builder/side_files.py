@@ -51,7 +51,7 @@ def without_unused(draft: Draft, *earlier: Document) -> Draft:
 
 
 def ready_for_move(draft: Draft, new_path: str) -> Draft:
-    """With side files named, and modules placed, as they must be once the open file is there."""
+    """Updates the names of side files, and copies modules, for the open file's new path."""
     moves = {draft.file: new_path}
     for index, document in enumerate(draft.hook_set.documents):
         path = document.source.path
