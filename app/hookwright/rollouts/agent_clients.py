@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hookwright.agent_api.address import endpoint
 from hookwright.agent_api.agent import Agent
 from hookwright.agent_api.client import Client
-from hookwright.deploy.records import PushTarget
+from hookwright.deploy.records import PushTarget, TargetPlan
 from hookwright.emulator.state import AGENT_NAME, agent_url
 from hookwright.errors import HookwrightError
 from hookwright.workspace.database import Database
@@ -36,3 +36,7 @@ class AgentClients:
 
     def push_target(self, target: Target, environment: str = "") -> PushTarget:
         return PushTarget(url=self.url(target.address), environment=environment)
+
+    def refresh_url(self, stored: TargetPlan, target: Target) -> None:
+        """The built-in emulator's address changes at each start, so a stored one may be old."""
+        stored.target = self.push_target(target, stored.target.environment)

@@ -46,7 +46,7 @@ def check(clients: AgentClients, chosen: Sequence[Target], with_tools: bool = Fa
     with clients.database.session() as db:
         drift_check = DriftCheck(db)
         for each, snapshot, tools in zip(chosen, snapshots, catalogues, strict=True):
-            target = _locked(db, each.id)
+            target = _locked_target(db, each.id)
             if tools is not None:
                 target.tools = tools
             is_newest = not target.checked_at or target.checked_at <= snapshot.checked_at
@@ -58,10 +58,10 @@ def check(clients: AgentClients, chosen: Sequence[Target], with_tools: bool = Fa
 
 
 def judge_again(db: Session, target_ids: Iterable[int]) -> None:
-    """Against the last check, for when something other than the target has changed."""
+    """Works out drift again from the stored snapshot, without reading the target."""
     drift_check = DriftCheck(db)
     for target_id in target_ids:
-        drift_check.update(_locked(db, target_id), after_reading=False)
+        drift_check.update(_locked_target(db, target_id), after_reading=False)
         db.commit()
 
 
@@ -75,7 +75,7 @@ def follow_edits(db: Session) -> None:
 
 def accept_hook(db: Session, actor: Actor, target_id: int, name: str, accepted: bool) -> None:
     """Says that an unmanaged hook may stay although it can weaken the guards, or takes it back."""
-    target = _locked(db, targets.get(db, target_id).id)
+    target = _locked_target(db, targets.get(db, target_id).id)
     if name not in (*target.weakening_hooks, *target.accepted_hooks):
         raise HookwrightError(f"{target.name} has no unmanaged hook {name} that weakens a guard.")
     others = [each for each in target.accepted_hooks if each != name]
@@ -103,7 +103,7 @@ def drift_options(in_force: Deploy, past: Iterable[Delivery]) -> PushOptions:
     return PushOptions(all_fields=all_fields, accept_dropped=accepted_fields(past))
 
 
-def _locked(db: Session, target_id: int) -> Target:
+def _locked_target(db: Session, target_id: int) -> Target:
     targets.lock(db, [target_id])
     return db.get_one(Target, target_id, populate_existing=True)
 

@@ -231,7 +231,7 @@ def _some_of(names: list[str], most: int = 3) -> str:
 
 def get(db: Session, deploy_id: str, with_records: bool = True) -> Deploy:
     """Without `with_records`, each target's plan is read only if it is asked for."""
-    db.expunge_all()  # A row that is already loaded would keep the delivery that it parsed.
+    db.expunge_all()  # Otherwise a row that is already loaded keeps its old cached delivery.
     records = selectinload(Deploy.target_deploys).undefer(TargetDeploy.record)
     if deploy := db.get(Deploy, deploy_id, options=[records] if with_records else []):
         return deploy

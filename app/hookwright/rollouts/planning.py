@@ -130,8 +130,7 @@ def plan_way_back(clients: AgentClients, actor: Actor, deploy_id: str, reason: s
 
 
 def undoing(clients: AgentClients, pushed: TargetDeploy, force: bool) -> TargetPlan:
-    # The built-in emulator's address changes at each start.
-    pushed.plan.target = clients.push_target(pushed.target)
+    clients.refresh_url(pushed.plan, pushed.target)
     return plan_rollback(clients.client, pushed.delivery, force=force)
 
 

@@ -105,7 +105,7 @@ def _admit(db: Session, actor: Actor, deploy_id: str) -> Deploy:
 
 
 class DeployRun(threading.Thread):
-    """One go at a deploy's pending targets. It is also the journal that `roll_out` writes to."""
+    """One attempt at a deploy's pending targets, and the journal that `roll_out` writes to."""
 
     def __init__(
         self,
@@ -167,9 +167,7 @@ class DeployRun(threading.Thread):
                 pushed = deploys.on_target(db, self.deploy.undoes_id, row.target_id)
             delivery = delivery.replanned(planning.undoing(self.clients, pushed, force=False))
             row.delivery = delivery
-        # The built-in emulator's address changes at each start.
-        environment = delivery.plan.target.environment
-        delivery.plan.target = self.clients.push_target(row.target, environment)
+        self.clients.refresh_url(delivery.plan, row.target)
         return delivery
 
     def _ending(self, deploy: Deploy) -> AuditAction:

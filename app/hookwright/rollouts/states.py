@@ -123,6 +123,6 @@ def _after_rollback(in_force: Sequence[HistoryEntry], rollback: HistoryEntry) ->
     if rollback.undoes_id not in ids:
         return list(in_force)
     undone = ids.index(rollback.undoes_id)
-    # A later push that wrote nothing only confirmed what has now been taken back.
+    # Also drop later pushes that wrote nothing, since they only confirmed the undone revision.
     later = [entry for entry in in_force[undone + 1 :] if entry.wrote or not rollback.wrote]
     return [*in_force[:undone], *later]
