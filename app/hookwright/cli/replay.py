@@ -107,7 +107,7 @@ def command(
             cases.case_from(finding.as_json(), expect, hook_set, each.choices)
             for each, finding in findings
         ]
-        remarks = [cases.trial(case, hook_set, workers.runner)[1] for case in kept]
+        remarks = [cases.try_case(case, hook_set, workers.runner)[1] for case in kept]
     remarks += [text for _, finding in findings for text in (finding.doubt, *finding.notes) if text]
     if output == "json":
         show_json({"cases": kept})

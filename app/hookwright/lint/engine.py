@@ -38,7 +38,7 @@ def lint(
     ]
     if all(subject.hook_set.documents == hook_set.documents for subject in subjects):
         subjects = subjects[:1]  # No value is used, so every environment gets the same.
-    # Findings name the caller's own documents, whichever form of them a rule has seen.
+    # Rules see resolved copies of the documents, but findings must point at the caller's own.
     given = {
         resolved: document
         for each in (subjects[0].authored, *resolved_sets)
@@ -64,7 +64,7 @@ def _resolved_sets(hook_set: HookSet, environments: Sequence[str]) -> list[HookS
 
 
 def _findings(rule: Rule, subjects: list[LintSubject]) -> Iterator[Finding]:
-    """One that only some environments have says which."""
+    """A finding that only some environments have begins with their names."""
     found: dict[object, list[Finding]] = {}
     environments: dict[object, list[str]] = defaultdict(list)
     for subject in subjects:

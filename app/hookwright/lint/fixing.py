@@ -59,20 +59,22 @@ def _fixes_for(file: HookFile, surroundings: HookSet, unsafe: bool) -> list[Fix]
 
 
 def _independent(fixes: Sequence[FieldFix]) -> tuple[list[FieldFix], list[FieldFix]]:
-    """Those that edit nothing in or around an earlier one's mappings, and the rest."""
+    """Splits off the fixes that can be made together, since their mappings do not overlap."""
     batch: list[FieldFix] = []
     rest: list[FieldFix] = []
-    taken: set[KeyPath] = set()
-    around: set[KeyPath] = set()
+    edited: set[KeyPath] = set()
+    edited_with_parents: set[KeyPath] = set()
     for fix in fixes:
         holders = {(edit.root, *edit.holder) for edit in fix.edits}
-        above = {holder[:n] for holder in holders for n in range(1, len(holder) + 1)}
-        if above & taken or holders & around:
+        with_parents = {holder[:n] for holder in holders for n in range(1, len(holder) + 1)}
+        is_inside_an_edit = with_parents & edited
+        contains_an_edit = holders & edited_with_parents
+        if is_inside_an_edit or contains_an_edit:
             rest.append(fix)
         else:
             batch.append(fix)
-            taken |= holders
-            around |= above
+            edited |= holders
+            edited_with_parents |= with_parents
     return batch, rest
 
 

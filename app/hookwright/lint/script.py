@@ -74,10 +74,10 @@ class HookScript:
         self.hook = hook
         own, *self.modules = code_files(hook)
         self.text = own.text  # Modules are not followed: a call into one is a call of unknown code.
-        acting = frozenset(
+        verdict_modules = frozenset(
             module.module or "" for module in self.modules if module.may_give_verdict
         )
-        self.facts = facts_about(self.text, hook.language, acting)
+        self.facts = facts_about(self.text, hook.language, verdict_modules)
 
     @cached_property
     def has_loop_guard(self) -> bool:
@@ -98,9 +98,12 @@ class HookScript:
     def patched(self, at: Position, pattern: str, new: str) -> str | None:
         """The text with the pattern replaced, if it matches at this place."""
         text = self.text
-        offset = sum(len(line) + 1 for line in text.split("\n")[: at.line - 1]) + at.column - 1
+        lines_above = text.split("\n")[: at.line - 1]
+        offset = sum(len(line) + 1 for line in lines_above) + at.column - 1
         found = re.compile(pattern).match(text, offset)
-        return found and text[:offset] + found.expand(new) + text[found.end() :]
+        if not found:
+            return None
+        return text[:offset] + found.expand(new) + text[found.end() :]
 
     def guarded(self, text: str, rejections: int) -> str | None:
         """The text, made to let the answer out after this many rejections."""

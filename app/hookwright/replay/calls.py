@@ -17,7 +17,7 @@ class ReplayedCall:
     name: str  # of the tool that was tried, or the record's field where none is known
     played: PlayedCall
     doubt: str  # what the record lacks for a verdict
-    unsure_hooks: set[str]  # those whose verdict hangs on what the record lacks
+    unsure_hooks: set[str]  # those whose verdict depends on what the record lacks
 
 
 def replay_call(item: Item, tool: ToolRecord, lineup: Lineup, runner: Runner) -> ReplayedCall:
@@ -31,14 +31,16 @@ def replay_call(item: Item, tool: ToolRecord, lineup: Lineup, runner: Runner) ->
     played = plays[name]
     if not item.tool_names:
         listening = {*lineup.active_at(Moment.BEFORE_TOOL), *lineup.active_at(Moment.AFTER_TOOL)}
-        matters = listening or (lineup.policy and (lineup.policy.deny or lineup.policy.ask))
+        policy_can_stop = lineup.policy and (lineup.policy.deny or lineup.policy.ask)
+        matters = listening or policy_can_stop
         doubt = "The record does not say which tool ran, so nobody knows what would match it."
         return ReplayedCall(name, played, doubt if matters else "", {hook.id for hook in listening})
 
     fired = [run for run in played.runs if run.verdict != "not_matched"]
     doubt = _doubt(tool, name, fired, statuses, lineup)
     verdicts = [{(run.hook, run.verdict) for run in each.runs} for each in plays.values()]
-    unsure = {hook for hook, _ in set.union(*verdicts) - set.intersection(*verdicts)}
+    differing_by_tool = set.union(*verdicts) - set.intersection(*verdicts)
+    unsure = {hook for hook, _ in differing_by_tool}
     if doubt:
         unsure |= {run.hook for run in fired}
     return ReplayedCall(name, played, doubt, unsure)
@@ -57,7 +59,8 @@ def _doubt(
 ) -> str:
     if tool.input is None and (fired or _policy_reads_input(lineup, name)):
         return "The record lacks the tool's input, so the hooks and the policy met an empty one."
-    if len({"passed" if each == "unmatched" else each for each in statuses.values()}) > 1:
+    outcomes = {"passed" if each == "unmatched" else each for each in statuses.values()}
+    if len(outcomes) > 1:
         ways = [f"as {each}: {STATUSES[status].lower()}" for each, status in statuses.items()]
         return f"The record does not say which tool ran, and that matters: {', '.join(ways)}."
     moments = {EVENTS_BY_NAME[run.event].moment for run in fired}

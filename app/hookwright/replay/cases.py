@@ -44,16 +44,20 @@ def case_from(
         **finding["scene"],
         "expect": {subject: outcome},
     }
-    # With another environment's values, the same call may rightly fare otherwise.
+    # With another environment's values, the same call may rightly get another outcome.
     if resolved.environment and any(document.value_uses for document in resolved.documents):
         case["environments"] = [resolved.environment.name]
     escaped: CaseData = values.escape({key: value for key, value in case.items() if value})
     return escaped
 
 
-def trial(case: CaseData, hook_set: HookSet, runner: Runner) -> tuple[bool, str]:
-    """A case is masked and has no earlier turns, so it may fare otherwise than its original."""
-    resolved = hook_set.for_environment(next(iter(case.get("environments", [])), None))
+def try_case(case: CaseData, hook_set: HookSet, runner: Runner) -> tuple[bool, str]:
+    """Whether the case passes, and a sentence that says so.
+
+    A case is masked and has no earlier turns, so its result can differ from the replay's.
+    """
+    environments = case.get("environments")
+    resolved = hook_set.for_environment(environments[0] if environments else None)
     read = read_case(values.fill(case, resolved.environment), resolved.documents)
     played = play(read.scene, read.lineup, runner)
     [(subject, expected)] = read.expect.items()
@@ -102,9 +106,10 @@ def _is_same_item(earlier: Any, case: Any) -> bool:
         return False
     if any(earlier.get(key) != case.get(key) for key in ("agent", "activate")):
         return False
-    items = [_ITEM_IN_NAME.search(str(each.get("name"))) for each in (earlier, case)]
-    if items[0] and items[1]:
-        return items[0][1] == items[1][1]
+    earlier_id = _ITEM_IN_NAME.search(str(earlier.get("name")))
+    new_id = _ITEM_IN_NAME.search(str(case.get("name")))
+    if earlier_id and new_id:
+        return earlier_id[1] == new_id[1]
     return _situation(earlier) == _situation(case)
 
 

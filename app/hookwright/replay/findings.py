@@ -45,7 +45,7 @@ class ReplayFinding:
     draft: str  # what the draft would have done, as a sentence
     status: ReplayStatus
     doubt: str  # what the record lacks for a verdict
-    unsure_hooks: list[str]  # those whose verdict hangs on what the record lacks
+    unsure_hooks: list[str]  # those whose verdict depends on what the record lacks
     notes: list[str]
     steps: list[Step]
     scene: dict[str, Any]  # in a test case's keys
@@ -123,7 +123,7 @@ def _call(item: Item, tool: ToolRecord, lineup: Lineup, runner: Runner) -> _Exam
     played, call = replayed.played, as_call(tool, replayed.name)
     steps = played.steps
     if not item.tool_names:
-        steps = steps[:1]  # What hooks made of a stand-in name shows nothing.
+        steps = steps[:1]  # The tool's name is a guess, so the verdicts would mean nothing.
     elif replayed.doubt or not (has_result(tool) or played.is_stopped):
         # These two steps would show a made-up result.
         steps = [step for step in steps if not isinstance(step, ToolRan | ToolEnd)]
@@ -139,13 +139,16 @@ def _call(item: Item, tool: ToolRecord, lineup: Lineup, runner: Runner) -> _Exam
     recorded: dict[str, Any] = {"name": call.name, "input": call.input, "result": call.result}
     if not call.succeeded:
         recorded["succeeded"] = False
+    scene: dict[str, Any] = {"tool": recorded}
+    if item.mode != "review":
+        scene["mode"] = item.mode
     shown_name = call.name if len(item.tool_names) == 1 else tool.name or tool.field
     return _Examined(
         text=f"{shown_name} {call.input.get('command') or call.input or ''}",
         status=status_of_call(played),
         outcome=played.outcome,
         steps=steps,
-        scene={"tool": recorded} | ({} if item.mode == "review" else {"mode": item.mode}),
+        scene=scene,
         doubt=replayed.doubt,
         unsure_hooks=replayed.unsure_hooks,
         notes=notes,

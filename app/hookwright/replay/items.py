@@ -75,8 +75,8 @@ def _items(thread: Thread, catalogue: Sequence[str]) -> Iterator[Item]:
         final = _final_answer(turn)
         records = records_by_subject(turn)
         for index, message in enumerate(turn):
-            is_usual = bool(message.tool) or index == final
-            if is_usual or any(record.blocks for record in records[index]):
+            is_call_or_final_answer = bool(message.tool) or index == final
+            if is_call_or_final_answer or any(record.blocks for record in records[index]):
                 tool = None if message.is_reply else message.tool or _UNSHOWN_CALL
                 digest = hashlib.sha256(ascii((thread["id"], message.id)).encode()).hexdigest()
                 yield Item(
@@ -90,7 +90,7 @@ def _items(thread: Thread, catalogue: Sequence[str]) -> Iterator[Item]:
                     tool=tool,
                     tool_names=_names(tool, catalogue) if tool else (),
                     live=live_outcome(message, records[index]),
-                    is_only_known_as_blocked=not is_usual,
+                    is_only_known_as_blocked=not is_call_or_final_answer,
                     conversation=conversation,
                     position=len(conversation),
                 )
@@ -112,7 +112,8 @@ def _turns(thread: Thread) -> list[list[ThreadMessage]]:
         if is_person or not turns:
             turns.append([])
         turns[-1].append(message)
-        from_hooks = [] if message.is_reply else [*from_hooks[-_MOST_REASONS:], *message.hook_texts]
+        remembered = [*from_hooks[-_MOST_REASONS:], *message.hook_texts]
+        from_hooks = [] if message.is_reply else remembered
     return turns
 
 

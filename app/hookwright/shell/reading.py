@@ -151,7 +151,7 @@ class _ScriptReader:
                 raise ShellSyntaxError(child.start_byte)
             else:
                 word_nodes.append(child)
-        command.words[:0] = self.reader.words(word_nodes)
+        command.words = self.reader.words(word_nodes) + command.words
         if command.words and command.words[0].source in _CLOSING_KEYWORDS:
             raise ShellSyntaxError(command.start)
         return command

@@ -13,13 +13,13 @@ from hookwright.spec.tree import Position, position
 
 
 @lru_cache(maxsize=256)
-def facts_about(text: str, language: str, acting_modules: frozenset[str] = frozenset()) -> Facts:
-    """`acting_modules` may print or exit. The result is shared, and must not be changed."""
+def facts_about(text: str, language: str, verdict_modules: frozenset[str] = frozenset()) -> Facts:
+    """`verdict_modules` may print or exit. The result is shared, and must not be changed."""
     flow = Flow()
     try:
         with warnings.catch_warnings(action="ignore"):
             if language == "python":
-                PythonScript(text, flow, acting_modules).run(ast.parse(text))
+                PythonScript(text, flow, verdict_modules).run(ast.parse(text))
             else:
                 BashScript(text, flow).run(shell.parse(text))
     except SyntaxError as error:

@@ -9,7 +9,7 @@ from hookwright.lint.facts.bash_commands import BashCommands, Streams
 from hookwright.lint.facts.flow import FailureTest
 from hookwright.lint.facts.model import Comparison, Mention
 from hookwright.lint.facts.programs import is_test
-from hookwright.lint.facts.values import UNKNOWN, Dynamic, Values, blurred, only, text_of
+from hookwright.lint.facts.values import UNKNOWN, Dynamic, Values, made_uncertain, only, text_of
 from hookwright.shell.syntax import (
     Block,
     CaseCommand,
@@ -30,7 +30,7 @@ _READS_STATUS = re.compile(r"\$\?|PIPESTATUS|lastpipe|\bexit *$", re.MULTILINE)
 class BashScript(BashCommands):
     def run(self, script: Block) -> None:
         self.block(script, Streams())
-        if not script or not self.flow.state.is_live or self.is_trapped:
+        if not script or not self.flow.state.is_reachable or self.is_trapped:
             return
         # A script exits with the status of its last command.
         last = script[-1]
@@ -53,7 +53,7 @@ class BashScript(BashCommands):
         if not rest:
             asked = self.pipeline(first, streams)
             if self.exits_on_error and not streams.is_tested and (test := self.failing_test(first)):
-                self.flow.facts.fragile.append(test)
+                self.flow.facts.fatal_tests.append(test)
             return asked
         asked = self.pipeline(first, replace(streams, is_tested=True))
         was_handling_error = self.flow.in_error_handler
@@ -99,7 +99,7 @@ class BashScript(BashCommands):
             streams = replace(streams, stdin=self.captured(partial(self.command, command), streams))
         if feeders and not isinstance(last, SimpleCommand):
             self.flow.scope("subshell", partial(self.command, last, streams))
-            self.flow.out_of_sight(self.at(last.start))  # Its exit status is not followed.
+            self.flow.run_unknown_code(self.at(last.start))  # Its exit status is not followed.
             return None
         asked = self.command(last, streams)
         return asked.negated() if asked and pipeline.is_negated else asked
@@ -159,7 +159,7 @@ class BashScript(BashCommands):
         for item in command.items:
             self.value(item, streams)
         variables = self.flow.variables
-        variables.update({name: blurred(values) for name, values in variables.items()})
+        variables.update({name: made_uncertain(values) for name, values in variables.items()})
         variables[command.variable] = UNKNOWN
         self.block(command.condition, replace(streams, is_tested=True))
         body = partial(self.block, command.body, streams)
@@ -170,7 +170,7 @@ class BashScript(BashCommands):
     ) -> None:
         if _makes_choices(function):
             # Conditions are not worked out, so a constant could reach a branch that it never does.
-            arguments = [blurred(argument) for argument in arguments]
+            arguments = [made_uncertain(argument) for argument in arguments]
         self.frames.append((function, arguments))
         self.flow.scope("function", partial(self.command, function.body, streams))
         self.frames.pop()

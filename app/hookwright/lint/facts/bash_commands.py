@@ -203,7 +203,7 @@ class BashCommands(ABC):
             self.write(call.at, streams, "1", printed)
         may_give_verdict = self.sink(streams, "1") == "stdout"
         if may_give_verdict and (runs_other_code or not known):
-            flow.out_of_sight(call.at)
+            flow.run_unknown_code(call.at)
         elif runs_other_code or call.name in ("tee", "awk"):
             self.write(call.at, streams, "2", UNKNOWN)
         if call.name in _RUNNING_IN_THIS_SHELL or (may_give_verdict and runs_other_code):

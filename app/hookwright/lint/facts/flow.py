@@ -21,7 +21,8 @@ from hookwright.spec.tree import Position
 Arm = Callable[[], object]
 Scope = Literal["function", "loop", "subshell"]
 
-_MOST_WORK = 400_000
+_MOST_WORK = 400_000  # steps, after which lint gives up on a script
+_ITEMS_COPIED_IN_A_STEP = 8
 _START = Position(1, 1)
 
 
@@ -62,14 +63,15 @@ class _State:
     variables: dict[str, Values] = field(default_factory=dict)
     surely: frozenset[Output] = frozenset()  # printed on every way here, and `maybe` on some
     maybe: frozenset[Output] = frozenset()
-    unanswered: frozenset[Output] = frozenset()  # replies with no way out since
-    stdin_is_spent: bool = False
+    last_replies: frozenset[Output] = frozenset()  # printed with no exit or return since
+    stdin_was_read: bool = False
     failure_test: Position | None = None  # set where only a failed tool leads here
-    is_live: bool = True
+    is_reachable: bool = True
 
 
 def _merge(states: list[_State]) -> _State:
-    first, *others = [state for state in states if state.is_live] or states[:1]
+    reachable = [state for state in states if state.is_reachable]
+    first, *others = reachable or states[:1]
     merged = replace(first, variables=dict(first.variables))
     for other in others:
         for name, values in other.variables.items():
@@ -77,8 +79,8 @@ def _merge(states: list[_State]) -> _State:
                 merged.variables[name] = either(mine, values)
         merged.surely &= other.surely
         merged.maybe |= other.maybe
-        merged.unanswered |= other.unanswered
-        merged.stdin_is_spent &= other.stdin_is_spent
+        merged.last_replies |= other.last_replies
+        merged.stdin_was_read &= other.stdin_was_read
         if other.failure_test is None:
             merged.failure_test = None
     return merged
@@ -88,7 +90,7 @@ class Flow:
     def __init__(self) -> None:
         self.facts, self.state = Facts(), _State()
         self.scopes: list[tuple[Scope, list[_State]]] = []
-        self.ways_out = 0  # how many exits, returns and breaks have been met
+        self.exits_seen = 0  # how many exits, returns and breaks have been met
         self.work = 0
         self.open_branches = 0
         self.in_error_handler = False
@@ -111,18 +113,18 @@ class Flow:
 
     def branches(self, arms: Iterable[Arm | None]) -> None:
         """Exactly one of the arms runs. None is an arm that does nothing."""
-        before, ways_out, ends = self.state, self.ways_out, []
+        before, exits_seen, ends = self.state, self.exits_seen, []
         self.open_branches += 1
         for arm in arms:
-            self.spend((len(before.variables) + len(before.maybe)) // 8)
-            self.state = replace(before, variables=dict(before.variables), unanswered=frozenset())
+            self.spend((len(before.variables) + len(before.maybe)) // _ITEMS_COPIED_IN_A_STEP)
+            self.state = replace(before, variables=dict(before.variables), last_replies=frozenset())
             if arm:
                 arm()
             ends.append(self.state)
         self.open_branches -= 1
         self.state = _merge(ends or [before])
-        if self.ways_out == ways_out:
-            self.state.unanswered |= before.unanswered
+        if self.exits_seen == exits_seen:
+            self.state.last_replies |= before.last_replies
 
     def perhaps(self, arm: Arm) -> None:
         self.branches([arm, None])
@@ -144,7 +146,7 @@ class Flow:
 
     def note_effect(self) -> None:
         """The script rejects or adds context here."""
-        if self.state.is_live and self.state.failure_test:
+        if self.state.is_reachable and self.state.failure_test:
             self.facts.failure_branches.append(self.state.failure_test)
 
     def skip(self, at: Position, what: str) -> None:
@@ -153,7 +155,8 @@ class Flow:
     def scope(self, kind: Scope, body: Arm) -> None:
         self.scopes.append((kind, []))
         body()
-        self.state = _merge([self.state, *self.scopes.pop()[1]])
+        _, left_early = self.scopes.pop()
+        self.state = _merge([self.state, *left_early])
 
     def leave(self, kind: Scope) -> bool:
         """Goes to the end of the nearest such scope, if there is one."""
@@ -164,8 +167,8 @@ class Flow:
         return left is not None
 
     def _stop(self) -> None:
-        self.state.is_live = False
-        self.ways_out += 1
+        self.state.is_reachable = False
+        self.exits_seen += 1
 
     def say(self, at: Position, stream: Stream, values: Values) -> None:
         """An `Object` among the values is printed as JSON."""
@@ -177,8 +180,8 @@ class Flow:
 
     def emit(self, output: Output) -> None:
         state = self.state
-        self.spend(len(state.maybe) // 8)
-        if not state.is_live:
+        self.spend(len(state.maybe) // _ITEMS_COPIED_IN_A_STEP)
+        if not state.is_reachable:
             self.facts.dead_rejections += [r.at for r in output.replies if r.rejects]
             return
         self.facts.outputs.append(output)
@@ -187,15 +190,15 @@ class Flow:
         state.surely |= {output}
         state.maybe |= {output}
         if output.replies and output.stream == "stdout":
-            self.facts.doubled += [(earlier, output) for earlier in state.unanswered]
-            state.unanswered = frozenset({output})
+            self.facts.double_replies += [(earlier, output) for earlier in state.last_replies]
+            state.last_replies = frozenset({output})
 
-    def out_of_sight(self, at: Position) -> None:
+    def run_unknown_code(self, at: Position) -> None:
         """Code that we cannot read may print anything, or exit."""
         self.say(at, "stdout", UNKNOWN)
         self.say(at, "stderr", UNKNOWN)
-        self.state.unanswered = frozenset()
-        self.ways_out += 1
+        self.state.last_replies = frozenset()
+        self.exits_seen += 1
 
     def exit(self, at: Position, code: Any, cause: Literal["exit", "last test"] = "exit") -> None:
         if code == 2:
@@ -206,7 +209,7 @@ class Flow:
             return
         state = self.state
         number = int(code) if isinstance(code, int) else None
-        if state.is_live:
+        if state.is_reachable:
             why = "error handler" if self.in_error_handler else cause
             self.facts.endings.append(Ending(at, number, state.surely, state.maybe, why))
         elif number == 2:
@@ -214,20 +217,21 @@ class Flow:
         self._stop()
 
     def read_stdin(self, at: Position) -> None:
-        if self.state.stdin_is_spent and self.state.is_live:
+        if self.state.stdin_was_read and self.state.is_reachable:
             self.facts.empty_reads.append(Mention(at, "an earlier read has taken all of it"))
-        self.state.stdin_is_spent = True
+        self.state.stdin_was_read = True
 
     def use_file(self, at: Position, name: str, mode: str) -> None:
         """A file is kept if this run writes to it without having started it afresh."""
         if not name.strip(f"{HOLE}/") or name.startswith("/dev/"):
             return
-        if self.first_uses.setdefault(name, mode) != "w" and mode != "r":
+        first_mode = self.first_uses.setdefault(name, mode)
+        if first_mode != "w" and mode != "r":
             self.facts.kept_files.append(Mention(at, name))
 
     def finish(self) -> Facts:
         facts, state = self.facts, self.state
-        if state.is_live:
+        if state.is_reachable:
             facts.endings.append(Ending(_START, 0, state.surely, state.maybe, "end"))
         reached = {at for at, _ in facts.rejections}
         facts.dead_rejections = [at for at in facts.dead_rejections if at not in reached]

@@ -65,7 +65,7 @@ class PrintedReply:
 
     @property
     def allows(self) -> bool:
-        """Outright, which is more than raising no objection."""
+        """Whether it says "allow", which does more than `ok: true`."""
         return "allow" in (*self.get("decision"), *self.get(PERMISSION))
 
     @property
@@ -86,7 +86,7 @@ class PrintedReply:
 class Output:
     at: Position
     stream: Stream
-    text: Dynamic  # all hole where the output is out of sight
+    text: Dynamic  # only a HOLE where lint cannot tell what is printed
     replies: tuple[PrintedReply, ...] = ()  # it is one of these
     flaw: Literal["invalid", "spliced", "repr"] | None = None
 
@@ -103,8 +103,8 @@ class Output:
 class Ending:
     at: Position
     code: int | None
-    surely_after: frozenset[Output]
-    maybe_after: frozenset[Output]
+    surely_after: frozenset[Output]  # printed on every way to this ending
+    maybe_after: frozenset[Output]  # printed on at least one
     cause: Literal["exit", "end", "error handler", "last test"]
 
     @property
@@ -132,7 +132,8 @@ class Facts:
     unread: list[Mention] = field(default_factory=list)  # what could not be followed
     outputs: list[Output] = field(default_factory=list)
     endings: list[Ending] = field(default_factory=list)
-    doubled: list[tuple[Output, Output]] = field(default_factory=list)  # a reply, then another
+    # Each pair is a reply, and another that is printed after it.
+    double_replies: list[tuple[Output, Output]] = field(default_factory=list)
     dead_rejections: list[Position] = field(default_factory=list)
     failure_branches: list[Position] = field(default_factory=list)  # that act on a failed tool
     swallowed_exits: list[Position] = field(default_factory=list)  # each an exit 2
@@ -146,7 +147,7 @@ class Facts:
     other_scripts: list[Mention] = field(default_factory=list)  # files handed to an interpreter
     calls: list[Mention] = field(default_factory=list)  # into Python modules, by dotted name
     kept_files: list[Mention] = field(default_factory=list)  # written for a later run
-    fragile: list[Mention] = field(default_factory=list)  # tests that `set -e` makes fatal
+    fatal_tests: list[Mention] = field(default_factory=list)  # tests that `set -e` makes fatal
     sleeps: list[tuple[Position, float]] = field(default_factory=list)
 
     @cached_property

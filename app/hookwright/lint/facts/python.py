@@ -9,15 +9,23 @@ from hookwright.lint.facts.flow import FailureTest, Flow
 from hookwright.lint.facts.model import Mention
 from hookwright.lint.facts.python_calls import PythonCalls
 from hookwright.lint.facts.python_values import Dotted
-from hookwright.lint.facts.values import UNKNOWN, Object, Values, blurred, either, joined, only
+from hookwright.lint.facts.values import (
+    UNKNOWN,
+    Object,
+    Values,
+    either,
+    joined,
+    made_uncertain,
+    only,
+)
 
 _CHOICES = (ast.If, ast.IfExp, ast.Match, ast.BoolOp, ast.While)
 _PRINTS_OR_EXITS = re.compile(r"\b(?:print|exit|SystemExit)\(|\bsys\.stdout\b")
 
 
 class PythonScript(PythonCalls):
-    def __init__(self, text: str, flow: Flow, acting_modules: Collection[str] = ()) -> None:
-        super().__init__(text, flow, acting_modules)
+    def __init__(self, text: str, flow: Flow, verdict_modules: Collection[str] = ()) -> None:
+        super().__init__(text, flow, verdict_modules)
         self.frames: list[tuple[ast.FunctionDef, list[Values] | None]] = []
         self.entered: dict[ast.FunctionDef, tuple[set[str], bool]] = {}
         self.is_in_try = False
@@ -59,7 +67,7 @@ class PythonScript(PythonCalls):
             case ast.Try():
                 handlers = (partial(self.handler, handler) for handler in node.handlers)
                 flow.branches([partial(self.attempt, node), *handlers])
-                if flow.state.is_live:
+                if flow.state.is_reachable:
                     self.block(node.finalbody)
             case ast.Match():
                 self.value(node.subject)
@@ -106,7 +114,7 @@ class PythonScript(PythonCalls):
                 self.assign(node.target, self.value(value))
             case ast.AugAssign():
                 values = joined(self.value(node.target), self.value(node.value))
-                self.assign(node.target, blurred(values))
+                self.assign(node.target, made_uncertain(values))
             case ast.Import() | ast.ImportFrom():
                 self.imports(node)
             case ast.FunctionDef() if not node.decorator_list:
@@ -120,7 +128,7 @@ class PythonScript(PythonCalls):
         for alias in node.names:
             name = alias.name if alias.asname or prefix else alias.name.partition(".")[0]
             self.flow.variables[alias.asname or name] = (Dotted(prefix + name),)
-            if (module := (prefix + alias.name).partition(".")[0]) in self.acting_modules:
+            if (module := (prefix + alias.name).partition(".")[0]) in self.verdict_modules:
                 self.flow.skip(self.at(node), f"what `{module}` prints, and how it exits")
             if not self.is_in_try:
                 self.flow.facts.imports.append(Mention(self.at(node), prefix + alias.name))
@@ -132,17 +140,17 @@ class PythonScript(PythonCalls):
             case ast.Assert():
                 self.value(node.test)
             case ast.Return() if self.frames:
-                self.give_back(node)
+                self.return_statement(node)
             case ast.Raise(exc=ast.Call(func=ast.Name(id="SystemExit")) as call):
                 self.exit(call)
             case ast.Raise() if not self.is_in_try:
                 self.flow.exit(self.at(node), None)
             case ast.Raise():  # A handler takes over, and it is followed as a branch of its own.
-                self.flow.state.is_live = False
+                self.flow.state.is_reachable = False
             case ast.Break() | ast.Continue():
                 self.flow.leave("loop")
 
-    def give_back(self, node: ast.Return) -> None:
+    def return_statement(self, node: ast.Return) -> None:
         values = self.value(node.value) if node.value else (None,)
         _, returned = self.frames[-1]
         if returned is None:  # The function's result is the exit code: `sys.exit(main())`.
@@ -161,7 +169,7 @@ class PythonScript(PythonCalls):
                     _with_entry(holder, key, values) for holder in self.flow.variables[name]
                 )
             case ast.Subscript() | ast.Attribute():
-                self.loosen(target)
+                self.mark_as_changed(target)
             case ast.expr():
                 self.forget(target)
 
@@ -179,7 +187,7 @@ class PythonScript(PythonCalls):
         local, has_choices = self.entered[function]
         if has_choices:
             # Conditions are not worked out, so a constant could reach a branch that it never does.
-            given = {name: blurred(values) for name, values in given.items()}
+            given = {name: made_uncertain(values) for name, values in given.items()}
         flow.spend(len(local))
         outside = {name: flow.variables[name] for name in local if name in flow.variables}
         flow.variables.update(dict.fromkeys(local, UNKNOWN) | given)
@@ -191,7 +199,7 @@ class PythonScript(PythonCalls):
             flow.variables.pop(name, None)
         flow.variables.update(outside)
         for argument in call.args:
-            self.loosen(argument)
+            self.mark_as_changed(argument)
         return either(*returned)
 
 

@@ -55,9 +55,9 @@ class Json:
 
 
 class PythonCalls(PythonExpressions):
-    def __init__(self, text: str, flow: Flow, acting_modules: Collection[str]) -> None:
+    def __init__(self, text: str, flow: Flow, verdict_modules: Collection[str]) -> None:
         super().__init__(text, flow)
-        self.acting_modules = acting_modules  # the hook set's own, where they may print or exit
+        self.verdict_modules = verdict_modules  # the hook set's own, where they may print or exit
         self.own_names = set(re.findall(r"def +(\w+)", text))
         self.skipped_calls: list[Position] = []  # of methods, decorated functions and the like
         self.stdin: Values | None = None  # set where the script is fed by a pipe
@@ -78,7 +78,7 @@ class PythonCalls(PythonExpressions):
         if not isinstance(callee, Dotted) or callee.name in self.own_names:
             self.skip_call(node)
         elif callee.name in ("exec", "eval"):
-            self.flow.out_of_sight(self.at(node))
+            self.flow.run_unknown_code(self.at(node))
             self.flow.skip(self.at(node), f"what `{callee.name}` runs here")
         elif callee.name in _EXITS:
             self.exit(node)
@@ -91,7 +91,7 @@ class PythonCalls(PythonExpressions):
         return UNKNOWN
 
     def skip_call(self, node: ast.Call) -> None:
-        self.flow.out_of_sight(self.at(node))
+        self.flow.run_unknown_code(self.at(node))
         self.skipped_calls.append(self.at(node))
 
     def library(self, node: ast.Call, name: str) -> Values:
@@ -128,8 +128,8 @@ class PythonCalls(PythonExpressions):
             self.flow.facts.sleeps.append((self.at(node), only(first)))
         elif name in _SEARCHES:
             self.compared(node, second, "contains", UNKNOWN)
-        elif name.partition(".")[0] in self.acting_modules or _may_print(name):
-            self.flow.out_of_sight(self.at(node))
+        elif name.partition(".")[0] in self.verdict_modules or _may_print(name):
+            self.flow.run_unknown_code(self.at(node))
 
     def read(self, at: Position, name: str, source: Values) -> Values:
         if name.startswith("sys.") or only(source) == Dotted("sys.stdin"):
@@ -158,18 +158,18 @@ class PythonCalls(PythonExpressions):
         if name in self.own_names:
             self.skip_call(node)
         elif name in _PRINTING_METHODS:
-            self.flow.out_of_sight(self.at(node))
+            self.flow.run_unknown_code(self.at(node))
         if name in ("update", "setdefault", "pop") and isinstance(node.func, ast.Attribute):
             if isinstance(root := node.func.value, ast.Name):
                 self.flow.variables[root.id] = UNKNOWN
-            self.loosen(root)
+            self.mark_as_changed(root)
         return UNKNOWN
 
     def print(self, node: ast.Call, file: Values, arguments: list[Values]) -> None:
         at, stream = self.at(node), _STREAMS.get(only(file))
         values = arguments[0] if len(arguments) == 1 else ()
         if stream is None:
-            self.flow.out_of_sight(at)
+            self.flow.run_unknown_code(at)
         elif values and all(isinstance(value, Json) for value in values):
             objects = either(*(value.of for value in values))
             mappings = tuple(value for value in objects if isinstance(value, Object))

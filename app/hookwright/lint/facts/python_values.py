@@ -177,7 +177,7 @@ class PythonExpressions(ABC):
             if isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
                 self.flow.variables[child.id] = UNKNOWN
 
-    def loosen(self, node: ast.expr) -> None:
+    def mark_as_changed(self, node: ast.expr) -> None:
         """The object at the root of this expression may have been changed in any way."""
         while isinstance(node, ast.Subscript | ast.Attribute | ast.Call):
             node = node.func if isinstance(node, ast.Call) else node.value

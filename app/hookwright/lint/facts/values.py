@@ -85,7 +85,7 @@ def excerpt(values: Values) -> Values:
     return (Dynamic(quotes=quotes),)
 
 
-def blurred(values: Values) -> Values:
+def made_uncertain(values: Values) -> Values:
     """Keeps the wording of a constant, but lets no rule rely on its value."""
     return tuple(
         Dynamic(f"{HOLE}{v}{HOLE}") if isinstance(v, str | int | float | None) else v

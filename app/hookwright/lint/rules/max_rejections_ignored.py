@@ -34,16 +34,16 @@ _FIELD = ("maxRejections",)
 
 @rule(hooks, "error", "certain")
 def check(hook: Hook) -> Iterator[Hit]:
-    if "maxRejections" not in hook.fields or (
-        fires_at(hook, Moment.ANSWER) and not hook.is_command
-    ):
+    judges_answers = fires_at(hook, Moment.ANSWER)
+    is_capped = judges_answers and not hook.is_command
+    if "maxRejections" not in hook.fields or is_capped:
         return
     message = "`maxRejections` caps prompt Stop hooks only, so it has no effect here."
-    if not fires_at(hook, Moment.ANSWER) or (is_runnable(hook) and HookScript(hook).has_loop_guard):
-        yield Hit(
-            hook, _FIELD, message, fixes.safe(fixes.removing(hook, _FIELD)), severity="warning"
-        )
-    elif is_runnable(hook) and (script := HookScript(hook)).endless_rejection:
+    script = HookScript(hook) if judges_answers and is_runnable(hook) else None
+    if not judges_answers or (script and script.has_loop_guard):
+        removal = fixes.safe(fixes.removing(hook, _FIELD))
+        yield Hit(hook, _FIELD, message, removal, severity="warning")
+    elif script and script.endless_rejection:
         limit = hook.get("maxRejections")
         title = f"Stop after {limit} rejections in the script"
         guard = fixes.rewriting(title, hook, script.guarded(script.text, limit))

@@ -5,6 +5,7 @@ field to the place that the finding names.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple, assert_never
 
 from hookwright.lint import fixes
 from hookwright.lint.rule import Hit, rule
@@ -12,7 +13,7 @@ from hookwright.lint.subject import hook_documents
 from hookwright.spec.document import Document
 from hookwright.spec.events import EVENTS_BY_NAME
 from hookwright.spec.fields import GLOBAL_HOOK_FIELDS, HOOK_FIELDS
-from hookwright.spec.kinds import CUSTOM_AGENT
+from hookwright.spec.kinds import Kind
 from hookwright.spec.spelling import fold
 
 BAD = """
@@ -41,36 +42,61 @@ _AROUND_A_HOOK = {fold(name): name for name in ("eventType", "activationMode", "
 _EVENTS = {fold(name) for name in EVENTS_BY_NAME}
 
 
+class _KindLayout(NamedTuple):
+    properties: dict[str, str]  # those that hold or describe hooks, by folded name
+    stray_hooks: set[str]  # properties under which hooks are written by mistake
+    about_stray_hooks: str
+    advice_inside_a_hook: str
+
+
+def _layout(kind: Kind) -> _KindLayout:
+    match kind:
+        case "ExtendedAgent":
+            return _KindLayout(
+                properties={"hooks": "hooks"},
+                stray_hooks={"hook", *_EVENTS},
+                about_stray_hooks="These hooks never run: `{key}` belongs under `hooks`.",
+                advice_inside_a_hook="A custom agent's hooks lack it.",
+            )
+        case "GlobalHook":
+            return _KindLayout(
+                properties=_AROUND_A_HOOK,
+                stray_hooks={"hooks"},
+                about_stray_hooks="An agent-level hook has one `hook`, so these never run.",
+                advice_inside_a_hook="Put it beside `hook`.",
+            )
+        case "ToolPolicy":
+            raise ValueError("A policy holds no hooks.")
+        case _:
+            assert_never(kind)
+
+
 @rule(hook_documents, "error", "certain", means_broken=True)
 def check(document: Document) -> Iterator[Hit]:
-    yield from _outside(document)
-    is_agent = document.kind == CUSTOM_AGENT.name
+    layout = _layout(document.kind)
+    yield from _outside(document, layout)
     for key in document.properties:
         name, place = fold(key), ("properties", key)
-        if is_agent and (name in _EVENTS or name == "hook"):
-            yield Hit(document, place, f"These hooks never run: `{key}` belongs under `hooks`.")
-        elif not is_agent and name == "hooks":
-            yield Hit(document, place, "An agent-level hook has one `hook`, so these never run.")
+        if name in layout.stray_hooks:
+            yield Hit(document, place, layout.about_stray_hooks.format(key=key))
         elif name in _OF_A_HOOK and name not in ("model", "type", "prompt"):
             message = f"`{key}` has no effect here. Only the one inside a hook counts."
             yield Hit(document, place, message, severity="warning")
     for hook in document.hooks:
         for key in hook.fields.keys() - HOOK_FIELDS.keys():
             if fold(key) in (*_AROUND_A_HOOK, "hooks", *_EVENTS):
-                home = "A custom agent's hooks lack it." if is_agent else "Put it beside `hook`."
-                message = f"`{key}` has no effect inside a hook. {home}"
+                message = f"`{key}` has no effect inside a hook. {layout.advice_inside_a_hook}"
                 yield Hit(hook, (key,), message, severity="warning")
 
 
-def _outside(document: Document) -> Iterator[Hit]:
+def _outside(document: Document, layout: _KindLayout) -> Iterator[Hit]:
     written = document.source.written_path(("properties",))
     wrapper = written[-1] if written else "spec"
-    inner = {"hooks": "hooks"} if document.kind == CUSTOM_AGENT.name else _AROUND_A_HOOK
     for key, value in document.envelope.items():
-        if name := inner.get(fold(key)):
+        if name := layout.properties.get(fold(key)):
             place = ("properties", name)
             move = fixes.setting(f"Move `{key}` into `{wrapper}`", document, place, value)
-            is_free = name not in document.properties and "#" not in _text(document, key)
+            is_free = name not in document.properties and not _may_hold_comment(document, key)
             yield Hit(
                 document,
                 (key,),
@@ -82,7 +108,9 @@ def _outside(document: Document) -> Iterator[Hit]:
             yield Hit(document, (key,), message, severity="warning")
 
 
-def _text(document: Document, key: str) -> str:
-    """A move writes the value afresh, which would lose any comment in this text."""
+def _may_hold_comment(document: Document, key: str) -> bool:
+    """A move writes the value afresh, which would lose a comment in it."""
     node, text = document.source.node((key,)), document.source.text
-    return text[document.source.offset((key,)) : text.find("\n", node.end)] if node else "#"
+    if not node:
+        return True
+    return "#" in text[document.source.offset((key,)) : text.find("\n", node.end)]

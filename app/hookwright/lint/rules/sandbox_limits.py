@@ -54,9 +54,8 @@ def check(script: HookScript) -> Iterator[Hit]:
         elif name.startswith(_SPAWNING_CALLS):
             yield Hit(hook, at, f"`{name}` starts a process, which the sandbox may refuse.")
     for at, path in facts.other_scripts:
-        if (
-            script.text.count(path) == 1
-        ):  # Otherwise the script may write it, or look for it, first.
+        # A script that names the file again may write it, or look for it, first.
+        if script.text.count(path) == 1:
             message = f"`{short(path)}` is not sent with the hook. Put its code under `script`."
             yield Hit(hook, at, message)
     for at, path in facts.programs:

@@ -28,7 +28,7 @@ GOOD = BAD.replace("grep Owner:", "grep Owner: || true")
 
 @rule(scripts, "warning", "certain", means_broken=True)
 def check(script: HookScript) -> Iterator[Hit]:
-    for at, name in script.facts.fragile:
+    for at, name in script.facts.fatal_tests:
         when = "this count starts at 0" if name == "((" else f"`{name}` says no"
         yield Hit(
             script.hook,

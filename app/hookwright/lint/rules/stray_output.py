@@ -47,7 +47,7 @@ def check(script: HookScript) -> Iterator[Hit]:
         elif not output.replies and text.strip(f"{HOLE} \t\n"):
             message = f"`{short(text)}` goes to stdout, where only a JSON verdict may. Use stderr."
             yield Hit(hook, output.at, message)
-    for first, second in facts.doubled:
+    for first, second in facts.double_replies:
         if second in parsed:
             yield Hit(
                 hook,

@@ -7,15 +7,13 @@ The value is always missing, so the check built on it always goes one way. Stop 
 """
 
 from collections.abc import Iterator
-from difflib import get_close_matches
-from functools import lru_cache
 
 from hookwright.lint import fixes
 from hookwright.lint.findings import Fix
 from hookwright.lint.rule import Hit, rule
 from hookwright.lint.script import HookScript
 from hookwright.lint.subject import scripts
-from hookwright.lint.wording import short
+from hookwright.lint.wording import nearest_name, short
 from hookwright.spec.events import EVENTS_BY_NAME
 from hookwright.spec.spelling import fold
 from hookwright.spec.tree import Position
@@ -80,9 +78,7 @@ def _reading(script: HookScript, at: Position, key: str, meant: str) -> Fix | No
     return fixes.rewriting(f"Read `{meant}`", script.hook, text)
 
 
-@lru_cache(maxsize=256)
 def _meant(key: str, sent: tuple[str, ...]) -> str | None:
-    by_fold = {fold(name): name for name in sent}
     if (known := (_SAME_AS | _PROBABLY).get(fold(key))) in sent:
         return known
-    return next((by_fold[near] for near in get_close_matches(fold(key), by_fold, 1, 0.85)), None)
+    return nearest_name(key, sent, likeness=0.85)

@@ -6,18 +6,15 @@ Hookwright keeps unknown keys and sends them as they are.
 """
 
 from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
-from functools import lru_cache
-from typing import Any
+from typing import Any, assert_never
 
 from hookwright.lint import fixes
 from hookwright.lint.rule import Hit, rule
 from hookwright.lint.subject import hook_documents
-from hookwright.lint.wording import short
+from hookwright.lint.wording import nearest_name, short
 from hookwright.spec.document import Document
 from hookwright.spec.events import EVENTS_BY_NAME
 from hookwright.spec.fields import AGENT_FIELDS, GLOBAL_HOOK_FIELDS, HOOK_FIELDS, Field
-from hookwright.spec.kinds import CUSTOM_AGENT
 from hookwright.spec.spelling import fold
 from hookwright.spec.tree import KeyPath
 
@@ -36,9 +33,16 @@ _ELSEWHERE -= {"description"}
 
 @rule(hook_documents, "warning", "certain")
 def check(document: Document) -> Iterator[Hit]:
-    is_agent = document.kind == CUSTOM_AGENT.name
-    table = AGENT_FIELDS if is_agent else GLOBAL_HOOK_FIELDS
-    yield from _keys(document, ("properties",), document.properties, table, not is_agent)
+    path, properties = ("properties",), document.properties
+    match document.kind:
+        case "ExtendedAgent":
+            yield from _keys(document, path, properties, AGENT_FIELDS, is_closed=False)
+        case "GlobalHook":
+            yield from _keys(document, path, properties, GLOBAL_HOOK_FIELDS, is_closed=True)
+        case "ToolPolicy":
+            pass  # It holds no hooks, so this rule never gets it.
+        case _:
+            assert_never(document.kind)
     for hook in document.hooks:
         yield from _keys(document, hook.path, hook.fields, HOOK_FIELDS, is_closed=True)
 
@@ -50,10 +54,11 @@ def _keys(
     table: Mapping[str, Field],
     is_closed: bool,
 ) -> Iterator[Hit]:
+    """`is_closed` says that the table lists every field, so that any other key is wrong."""
     for key in values.keys() - table.keys():
         if fold(key) in _ELSEWHERE:
             continue
-        place, meant = (*path, key), _nearest(key[:60], tuple(table))
+        place, meant = (*path, key), nearest_name(key[:60], tuple(table), likeness=0.82)
         if meant and meant not in values:
             # The value goes unchecked until it is renamed, and `timeoutMs` is not in seconds.
             is_plain_slip = type(values[key]) is table[meant].type and len(key) <= len(meant) + 1
@@ -62,9 +67,3 @@ def _keys(
         elif is_closed:
             message = f"The service has no field `{short(key)}` here, so it has no effect."
             yield Hit(document, place, message, severity="note" if key in _LABELS else None)
-
-
-@lru_cache(maxsize=256)
-def _nearest(key: str, names: tuple[str, ...]) -> str | None:
-    by_fold = {fold(name): name for name in names}
-    return next((by_fold[near] for near in get_close_matches(fold(key), by_fold, 1, 0.82)), None)

@@ -127,7 +127,7 @@ async def replay(
             choices = form.choices(hook_set, live_threads.allowed_target(db, form.target))
         choices["mode"] = form.mode or None
         choices["only_blocked"] = form.only_blocked
-        lineup_of(hook_set, choices)  # Unreadable hooks need no threads.
+        lineup_of(hook_set, choices)  # Refuses unreadable hooks before any thread is fetched.
         judge = model if form.send_to_model else None
         details = {"hook_set": name, "revision": form.revision, "threads": form.last}
         if judge:
@@ -158,7 +158,7 @@ def preview_case(
         suite = hook_sets.latest(db, hook_sets.get(db, set_id)).files.get(cases.SUITE, "")
     finding = form.finding.model_dump() | {"outcome": None}
     case = cases.case_from(finding, form.expect, hook_set, choices)
-    passes, remark = cases.trial(case, hook_set, runner.Runner(sandbox))
+    passes, remark = cases.try_case(case, hook_set, runner.Runner(sandbox))
     return render(
         request,
         "live/case.html",
@@ -182,7 +182,7 @@ def keep_case(user: Deployer, db: Db, set_id: str, text: Annotated[str, Form()])
     suite, _ = cases.with_cases(content.files.get(cases.SUITE, ""), given)
     files = {**content.files, cases.SUITE: suite}
     if files != content.files:
-        plan_from_files(files)  # An edit that broke the case would break the whole suite.
+        plan_from_files(files)  # Refuses a broken case, which would break the whole suite.
         message = "Kept a replayed case"
         latest = hook_sets.save(
             db, user, set_id, latest.number, files, message, forms=content.forms
