@@ -2,7 +2,6 @@
 
 import io
 import os
-import resource
 import stat
 import subprocess
 import sys
@@ -264,6 +263,7 @@ def test_a_read_only_file_is_left_alone(tmp_path):
     ],
 )
 def test_a_full_disk_leaves_nothing_half_written(tmp_path, code):
+    resource = pytest.importorskip("resource")
     write(tmp_path, {"a.py": "old"})
     result = subprocess.run(
         [
