@@ -19,6 +19,7 @@ def commands(text):
         ("a 'b c' \"d\"e\\ f # g", [["a", "b c", "de f"]]),
         ("echo é 'ü' && ls", [["echo", "é", "ü"], ["ls"]]),
         ("a >&2 b c", [["a", "b", "c"]]),
+        ("for n in ; do a; done; echo for n in; b", [["a"], ["echo", "for", "n", "in"], ["b"]]),
         ("a\n\\rm x", [["a"], ["rm", "x"]]),
         ("ec\\\nho a \\\n b", [["echo", "a", "b"]]),
         ("a | b\nc | d | e # f\ng <h\n", [["a"], ["b"], ["c"], ["d"], ["e"], ["g"]]),

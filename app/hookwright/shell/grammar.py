@@ -25,6 +25,7 @@ _REPLACEMENTS = [
         (r"(?<!\$)\$(?=[\s)|;&<>\\])", "%"),  # A `$` that expands nothing, as in `grep a$)`.
         (r"(?<!\\)\\[ \t]", "%%"),  # An escaped blank is skipped where it starts a word.
         (r"\b(for \w+) (?=do\b)", r"\1;"),  # `for name do` is refused.
+        (r"\b(for \w+) in(?= *[;\n]\s*do\b)", r"\1   "),  # So is `for name in ; do`.
         (r"-(?=[ \t]{1,9}<<)", "%"),  # The `-` of `python3 - <<END` is dropped.
         (r"(?<![^\s;&|(!`])\[(?=\s)", "%"),  # `[` is a program, and takes any arguments.
         (r"^\\(?=\S)(?![\\'\"$`])", "%"),  # `\rm` is joined to the line above.
