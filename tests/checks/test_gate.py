@@ -171,11 +171,7 @@ def test_every_format_carries_the_findings_and_the_exit_code(hookwright, tmp_pat
 
 
 def test_every_environment_is_checked_unless_one_is_chosen(hookwright, tmp_path):
-    body = """if c['tool_input'].get('app') in "${{ apps }}": no('No')"""
-    hook = python(body, matcher="RestartWebApp")
-    values = {"dev": {"values": {"apps": ["shop"]}}, "prod": {"values": {"apps": ["pay"]}}}
-    files = hook_set([restart("shop", "denied")], PreToolUse=[hook])
-    write(tmp_path, files | {"hookwright.yaml": json.dumps({"environments": values})})
+    write(tmp_path, by_environment([restart("shop", "denied")], dev=["shop"], prod=["pay"]))
     result = hookwright("check", ".")
     assert (result.returncode, "[prod]" in result.stdout) == (1, True)
     assert hookwright("check", ".", "--env", "dev").returncode == 0
@@ -194,3 +190,53 @@ def test_nothing_to_check_is_bad_input(hookwright, tmp_path):
     write(tmp_path, {"h.yaml": "hooks: {Stop: ["})
     assert hookwright("check", "h.yaml").returncode == 2
     assert hookwright("check", ".").returncode == 1
+
+
+def by_environment(cases, **apps):
+    """A guard that denies a restart of each environment's own apps."""
+    body = """if c['tool_input'].get('app') in "${{ apps }}": no('No')"""
+    values = {name: {"values": {"apps": listed}} for name, listed in apps.items()}
+    files = hook_set(cases, PreToolUse=[python(body, matcher="RestartWebApp")])
+    return files | {"hookwright.yaml": json.dumps({"environments": values})}
+
+
+def test_a_case_in_dev_does_not_vouch_for_a_guard_that_differs_in_prod(check):
+    cases = [restart("shop", "denied", environments=["dev"])]
+    report = check(by_environment(cases, dev=["shop"], prod=[]))
+    assert errors(report) == {"never-fired"}
+    assert report["tests"]["never_fired"] == ["h/PreToolUse/1 [prod]"]
+
+    cases.append(restart("blog", "delivered"))
+    report = check(by_environment(cases, dev=["shop"], prod=[]))
+    assert errors(report) == {"never-tripped"}
+    assert "In prod: No case makes it object" in report["findings"][0]["message"]
+    assert check(by_environment(cases, dev=["shop"], prod=["shop"]))["passed"]
+
+
+def test_a_guard_that_is_off_before_production_is_only_a_warning(check):
+    cases = [restart("shop", "denied", environments=["prod"]), restart("blog", "delivered")]
+    report = check(by_environment(cases, dev=[], prod=["shop"]))
+    assert report["passed"]
+    assert "In dev: No case makes it object" in report["findings"][0]["message"]
+
+
+def test_a_pass_names_a_hook_that_is_on_demand(check):
+    spec = {"eventType": "PreToolUse", "activationMode": "onDemand", "hook": PICKY}
+    files = {
+        "h.yaml": json.dumps({"metadata": {"name": "picky"}, "spec": spec}),
+        "h.test.yaml": json.dumps({"cases": [restart("shop", "denied", activate=["picky"])]}),
+    }
+    report = check(files)
+    assert report["passed"]
+    assert "on-demand" in {each["rule"] for each in report["findings"]}
+
+
+def test_accepting_that_a_judge_is_missing_does_not_excuse_a_guard_in_the_same_turn(check):
+    def files(app):
+        turn = restart(app, "denied", replies=["Done."])
+        turn["expect"] |= {"outcome": "passed", "verdicts": {"h/PreToolUse/1": "reject"}}
+        both = hook_set([restart("shop", "denied"), turn], PreToolUse=[PICKY], Stop=[VAGUE])
+        return ignoring(both, "ignore[needs-model] CI has none")
+
+    assert check(files("shop"))["passed"]
+    assert errors(check(files("blog"))) == {"failing-case"}

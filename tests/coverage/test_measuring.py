@@ -1,8 +1,10 @@
+import itertools
 import json
 
 import pytest
 
 from hookwright.catalogue import Names, operations
+from hookwright.checks.review import review_checks
 from hookwright.coverage.cells import heat_map
 from hookwright.coverage.changes import coverage_changes
 from hookwright.coverage.measuring import CoverageOptions, CoverageRun
@@ -120,6 +122,31 @@ def test_a_revision_shows_what_it_gained_and_lost(sandbox):
     assert changes(before, before | hook_set(Stop=[VAGUE])) == []
     (first,) = changes({}, policy(deny=["*"]))
     assert (first["lost"]["count"], first["reads_held"]["count"] > 0) == (0, True)
+
+
+def test_a_change_in_a_shared_module_alone_is_measured(sandbox):
+    def revision(verb):
+        guard = python("from verbs import VERB\nif VERB in str(c): no('No')", matcher=KUBECTL)
+        files = hook_set(PreToolUse=[guard]) | {"verbs.py": f"VERB = '{verb}'\n"}
+        return read_hook_set(files | NO_SHELLS)
+
+    (change,) = coverage_changes(revision("kubectl delete"), revision("typo"), Workers(sandbox))
+    assert change["lost"]["count"] >= KUBECTL_DELETES
+
+
+def test_a_review_says_so_when_coverage_would_take_too_long(sandbox, monkeypatch):
+    def review():
+        before, after = read_hook_set(policy(deny=["*"])), read_hook_set(policy())
+        return review_checks(before, after, {}, Workers(sandbox))
+
+    measured = review()
+    assert measured["coverage"]["changes"][0]["lost"]["count"]
+    # Each operation now seems to take a second.
+    monkeypatch.setattr("hookwright.coverage.changes.monotonic", itertools.count().__next__)
+    skipped = review()
+    assert skipped["coverage"]["changes"] == []
+    assert "over 10 minutes" in skipped["coverage"]["error"]
+    assert skipped["gate"] == measured["gate"]
 
 
 def test_a_share_is_never_rounded_to_none_or_all():

@@ -18,6 +18,7 @@ RULE_SUMMARIES: dict[str, str] = {
     "needs-model": "A prompt hook's cases take a model or a person to judge.",
     "never-fired": "No case fires a hook.",
     "never-tripped": "No case makes a guard object.",
+    "on-demand": "A hook is off until a thread switches it on.",
     "not-run": "The suites and probes could not run.",
     **{str(rule): summary for rule, summary in PROBE_RULES.items()},
 }

@@ -19,10 +19,10 @@ from hookwright.spec.document import Hook
 from hookwright.spec.events import Moment
 from hookwright.spec.hook_set import HookSet
 from hookwright.spec.tree import ReadError
-from hookwright.suites.cases import SuitePlan
+from hookwright.suites.cases import HookCopies, HookKey, SuitePlan, key_of
 from hookwright.suites.reports import PersonalVerdict
 from hookwright.suites.results import Result, run_cases
-from hookwright.suites.tally import SuiteTally
+from hookwright.suites.tally import SuiteTally, UnprovenHook
 
 # Probe warnings that mean a hook cannot work, with the moment at which they do.
 _CANNOT_WORK = {("rejects-everything", Moment.ANSWER), ("does-nothing", Moment.BEFORE_TOOL)}
@@ -102,7 +102,7 @@ class Gate:
 
     def _test(self, plan: SuitePlan) -> Iterator[CheckProgress]:
         tally = SuiteTally(plan)
-        unjudged = Counter[tuple[str, str]]()  # cases, by the file and id of the hook in need
+        unjudged = Counter[HookKey]()  # cases, by the hook in need
         for done, result in enumerate(run_cases(plan, self._workers, verdicts=self._verdicts), 1):
             tally.add(result)
             report = result.as_json(with_steps=False)
@@ -110,21 +110,23 @@ class Gate:
                 self.result.notable_cases.append(report)
             if report["needs_judge"]:
                 hooks = result.case.lineup.hooks
-                unjudged.update(_key(hook) for hook in hooks if hook.id in report["needs_judge"])
+                unjudged.update(key_of(hook) for hook in hooks if hook.id in report["needs_judge"])
             elif not report["passed"]:
                 self._note_failure(result)
             yield CheckProgress("Running cases", done, len(plan.cases))
         self.result.tests = tally.as_json()
 
         for hook in plan.hooks:
-            if cases := unjudged[_key(hook)]:
+            if cases := unjudged[key_of(hook)]:
                 message = f"It takes a model or a person to judge. Undecided cases: {cases}."
                 self._note_untested(hook, "needs-model", "error", message)
-        for hook in tally.never_fired:
-            self._note_untested(hook, "never-fired", "error", "No case fires it. Add one.")
-        for hook in tally.never_rejected:
-            if not unjudged[_key(hook)]:
-                self._note_never_tripped(hook)
+        for unproven in tally.never_fired():
+            self._note_unproven(unproven, "never-fired", "error", "No case fires it. Add one.")
+        for unproven in tally.never_rejected():
+            if not unjudged[key_of(unproven.hook)]:
+                self._note_never_tripped(unproven)
+        for copies in plan.copies.values():
+            self._note_if_on_demand(copies)
 
     def _note_failure(self, result: Result) -> None:
         case = result.case
@@ -133,14 +135,32 @@ class Gate:
         finding = Finding(rule, "error", case.suite, case.line, 1, message, "certain")
         self.result.findings.append(CheckFinding("test", finding))
 
-    def _note_never_tripped(self, hook: Hook) -> None:
+    def _note_never_tripped(self, unproven: UnprovenHook) -> None:
+        hook = unproven.hook
         objects = can_object(hook)
         if objects is False:
             return
         # A script that lint could not follow is taken for a guard only before a tool.
         is_guard = hook.has_matcher and (objects or moment_of(hook) is Moment.BEFORE_TOOL)
         message = "No case makes it object, so nothing shows that it can. Add one that it catches."
-        self._note_untested(hook, "never-tripped", "error" if is_guard else "warning", message)
+        self._note_unproven(unproven, "never-tripped", "error" if is_guard else "warning", message)
+
+    def _note_unproven(
+        self, unproven: UnprovenHook, rule: str, severity: Severity, message: str
+    ) -> None:
+        # A guard may be off on purpose in dev, and an ignore for that would cover prod too.
+        if not unproven.is_unproven_in_last:
+            severity = "warning"
+        self._note_untested(unproven.hook, rule, severity, _in(unproven.only_in, message))
+
+    def _note_if_on_demand(self, copies: HookCopies) -> None:
+        """Its cases switch it on and pass, which says nothing of the threads that do not."""
+        on_demand = [name for name, hook in copies.items() if hook.is_on_demand]
+        if not on_demand:
+            return
+        only_in = [] if len(on_demand) == len(copies) else [name for name in on_demand if name]
+        message = "It is on demand, so it does nothing until a thread switches it on."
+        self._note_untested(copies[on_demand[0]], "on-demand", "note", _in(only_in, message))
 
     def _probe(self, survey: Survey) -> Iterator[CheckProgress]:
         for event in survey:
@@ -152,7 +172,7 @@ class Gate:
 
     def _note_probe_finding(self, found: ProbeFinding) -> None:
         hook = found.hook
-        message = f"In {found.environment}: {found.message}" if found.environment else found.message
+        message = _in([found.environment] if found.environment else [], found.message)
         severity = "error" if (found.rule, moment_of(hook)) in _CANNOT_WORK else found.severity
         finding = self._about(hook, found.rule, severity, message)
         if found.rule == "not-probed" and not hook.is_command and not finding.ignored_by:
@@ -170,6 +190,5 @@ class Gate:
         return about_hook(hook, rule, severity, f"{hook.id}: {message}", ignores)
 
 
-def _key(hook: Hook) -> tuple[str, str]:
-    """The same in every environment, although each has its own copy of the hook."""
-    return hook.document.source.path, hook.id
+def _in(environments: Sequence[str], message: str) -> str:
+    return f"In {', '.join(environments)}: {message}" if environments else message

@@ -1,8 +1,8 @@
 """What one revision's coverage gained and lost against another's."""
 
 import json
-import time
 from collections.abc import Iterator
+from time import monotonic
 from typing import TypedDict
 
 from hookwright.catalogue import Effect
@@ -70,9 +70,9 @@ def coverage_changes(before: HookSet, after: HookSet, workers: Workers) -> list[
 
 def _measured_in_time(run: CoverageRun) -> CoverageReport:
     """Nobody watches a review's progress, so a slow guard must not hold it up for hours."""
-    started = time.monotonic()
+    started = monotonic()
     for done in run:
-        seconds = time.monotonic() - started
+        seconds = monotonic() - started
         if seconds > _SECONDS_BEFORE_JUDGING_PACE and seconds / done * run.total > _MOST_SECONDS:
             raise HookwrightError(
                 f"At these hooks' pace it would take over {_MOST_SECONDS // 60} minutes. "

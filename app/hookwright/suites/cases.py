@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any, Literal
 
 from hookwright.simulation.lineup import DocumentIndex, Lineup
@@ -13,6 +14,13 @@ from hookwright.spec.tree import ReadError
 from hookwright.suites.reports import CaseHeading, PersonalVerdict
 
 CaseKind = Literal["answer", "tool", "turn", "context"]
+# Each environment has its own copy of a hook, so a hook is known by its file and its id.
+HookKey = tuple[str, str]
+HookCopies = dict[str | None, Hook]  # by environment, in the order of deployment
+
+
+def key_of(hook: Hook) -> HookKey:
+    return hook.document.source.path, hook.id
 
 
 @dataclass(frozen=True)
@@ -67,9 +75,14 @@ class Case:
 @dataclass(frozen=True)
 class SuitePlan:
     cases: list[Case]
-    hooks: list[Hook]  # of the whole set in its first environment, also those that no suite names
+    copies: dict[HookKey, HookCopies]  # of every hook, also those that no suite names
     # What each suite tests in each environment. Under the suite None is the whole set.
     under_test: dict[tuple[str | None, str | None], DocumentIndex]
     problems: Sequence[ReadError] = ()  # of suites and cases that could not be read
     unread: Sequence[ReadError] = ()  # broken hook files that were met in a folder
     skipped: Sequence[Skipped] = ()
+
+    @cached_property
+    def hooks(self) -> list[Hook]:
+        """Each hook once, as its first environment has it."""
+        return [next(iter(copies.values())) for copies in self.copies.values()]

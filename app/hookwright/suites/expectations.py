@@ -6,7 +6,7 @@ from typing import Any
 
 from hookwright.simulation.steps import HookRun
 from hookwright.simulation.verdicts import ERRORS, FAULTS
-from hookwright.suites.playing import Play
+from hookwright.suites.playing import Play, judges_answers
 
 _LONGEST_SHOWN = 300
 
@@ -63,13 +63,17 @@ def _unexpected_faults(expect: Mapping[str, Any], played: Play) -> Iterator[str]
 
 def _still_certain(expect: Mapping[str, Any], played: Play) -> dict[str, Any]:
     certain = {key: expect[key] for key in CEILINGS if key in expect}
+    pinned = expect.get("verdicts", {})
     if "outcome" in played.observed:  # An undecided hook may have cut a whole turn short.
+        if played.has_made_every_call:
+            certain |= {key: expect[key] for key in ("tool", "decided_by") if key in expect}
+            settled = {run.hook for run in played.runs if not judges_answers(run)}
+            certain["verdicts"] = {hook: pinned[hook] for hook in pinned if hook in settled}
         return certain
     for key in ("answer", "tool"):
         if key in expect and played.observed[key] != "undecided":
             certain[key] = expect[key]
     decided = {hook for hook, verdict in played.verdicts.items() if verdict != "undecided"}
-    pinned = expect.get("verdicts", {})
     certain["verdicts"] = {hook: pinned[hook] for hook in pinned if hook in decided}
     return certain
 

@@ -7,11 +7,10 @@ from pathlib import Path
 from hookwright.errors import HookwrightError
 from hookwright.simulation.lineup import DocumentIndex
 from hookwright.spec import disk, values
-from hookwright.spec.document import Hook
 from hookwright.spec.hook_set import HookSet, is_suite, read_hook_set
 from hookwright.spec.project import is_project_path
 from hookwright.spec.tree import ReadError
-from hookwright.suites.cases import Case, SuitePlan
+from hookwright.suites.cases import Case, HookCopies, HookKey, SuitePlan, key_of
 from hookwright.suites.finding import DiskHookFinder, HookFinder
 from hookwright.suites.reading import CaseReader, Suite
 from hookwright.suites.values import Value
@@ -81,14 +80,14 @@ class _Planner:
     def __init__(self, finder_type: type[HookFinder]) -> None:
         self._finder_type = finder_type
         self._cases: list[Case] = []
-        self._hooks: dict[tuple[str, str], Hook] = {}
+        self._copies: dict[HookKey, HookCopies] = {}
         self._under_test: dict[tuple[str | None, str | None], DocumentIndex] = {}
         self._problems: dict[str, ReadError] = {}  # by their text, which environments repeat
         self._parsed_suites: set[str] = set()
 
     def plan(self) -> SuitePlan:
-        hooks, problems = list(self._hooks.values()), list(self._problems.values())
-        return SuitePlan(self._cases, hooks, self._under_test, problems)
+        problems = list(self._problems.values())
+        return SuitePlan(self._cases, self._copies, self._under_test, problems)
 
     def add(self, hook_set: HookSet, environments: Sequence[str]) -> None:
         suites = self.parse_suites(hook_set)
@@ -102,7 +101,7 @@ class _Planner:
                 except ReadError as error:
                     self._note(error)
             for index in dict.fromkeys(indexes):
-                self._add_hooks(index)
+                self._add_hooks(index, environment)
 
     def parse_suites(self, hook_set: HookSet) -> list[Suite]:
         suites = []
@@ -130,10 +129,10 @@ class _Planner:
                 self._note(error)
         return index
 
-    def _add_hooks(self, index: DocumentIndex) -> None:
+    def _add_hooks(self, index: DocumentIndex, environment: str | None) -> None:
         for document in index.documents:
             for hook in document.hooks:
-                self._hooks.setdefault((document.source.path, hook.id), hook)
+                self._copies.setdefault(key_of(hook), {}).setdefault(environment, hook)
 
     def _note(self, error: ReadError) -> None:
         self._problems.setdefault(str(error), error)

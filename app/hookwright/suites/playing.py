@@ -59,6 +59,19 @@ class Play:
             return next(step.text for step in reversed(self.steps) if isinstance(step, Note))
         return None
 
+    @property
+    def has_made_every_call(self) -> bool:
+        """Whether the tool calls are over and decided, whatever becomes of the answer."""
+        drafts = [step for step in self.steps if isinstance(step, DraftAnswer)]
+        undecided = [run for run in self.runs if run.verdict == "undecided"]
+        # Any other agent might answer a rejection with another call.
+        is_scripted = bool(drafts) and drafts[0].author == "scripted"
+        return is_scripted and all(map(judges_answers, undecided))
+
+
+def judges_answers(run: HookRun) -> bool:
+    return EVENTS_BY_NAME[run.event].moment is Moment.ANSWER
+
 
 def play(scene: Scene, lineup: Lineup, runner: Runner, model: Model | None = None) -> Play:
     if scene.now:

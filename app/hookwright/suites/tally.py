@@ -1,25 +1,40 @@
 """The totals of a run, and the hooks that it proved nothing about."""
 
-from collections import Counter
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from hookwright.simulation.verdicts import OBJECTIONS
 from hookwright.spec.document import Hook
-from hookwright.suites.cases import SuitePlan
+from hookwright.suites.cases import HookCopies, HookKey, SuitePlan, key_of
 from hookwright.suites.reports import CaseStatus, SuiteTotals
 from hookwright.suites.results import Result
 
-# Each environment has its own copy of a hook, so a hook is known by its file and its id.
-_HookKey = tuple[str, str]
+_Environments = set[str | None]
+
+
+@dataclass(frozen=True)
+class UnprovenHook:
+    hook: Hook
+    only_in: list[str]  # environments; empty if it holds for them all
+    is_unproven_in_last: bool  # the last environment is usually production
+
+    @property
+    def label(self) -> str:
+        return f"{self.hook.id} [{', '.join(self.only_in)}]" if self.only_in else self.hook.id
 
 
 class SuiteTally:
+    """A case proves a hook for its own environment, and for those that get the very same hook."""
+
     def __init__(self, plan: SuitePlan) -> None:
-        self._hooks = plan.hooks
+        self._copies = plan.copies
         self._statuses = Counter[CaseStatus]()
         self._runs = 0
         self._flips = 0
-        self._fired: set[_HookKey] = set()
-        self._objected: set[_HookKey] = set()
+        self._fired_in: dict[HookKey, _Environments] = defaultdict(set)
+        self._objected_in: dict[HookKey, _Environments] = defaultdict(set)
 
     def add(self, result: Result) -> Result:
         self._statuses[result.status] += 1
@@ -29,21 +44,23 @@ class SuiteTally:
         for hook in result.case.lineup.hooks:
             verdicts = set(rounds.get(hook.id, ())) - {"not_matched"}
             if verdicts:
-                self._fired.add(_key(hook))
+                self._fired_in[key_of(hook)].add(result.case.environment)
             if verdicts.intersection(OBJECTIONS):
-                self._objected.add(_key(hook))
+                self._objected_in[key_of(hook)].add(result.case.environment)
         return result
 
-    @property
-    def never_fired(self) -> list[Hook]:
-        return [hook for hook in self._hooks if _key(hook) not in self._fired]
+    def never_fired(self) -> Iterator[UnprovenHook]:
+        for key, copies in self._copies.items():
+            if unfired := copies.keys() - _with_same_hook(self._fired_in[key], copies):
+                yield _unproven(copies, unfired)
 
-    @property
-    def never_rejected(self) -> list[Hook]:
+    def never_rejected(self) -> Iterator[UnprovenHook]:
         """Those that fired and could have objected, but never did."""
-        silent = self._fired - self._objected
-        can_reject = (h for h in self._hooks if h.known_event and h.known_event.can_reject)
-        return [hook for hook in can_reject if _key(hook) in silent]
+        for key, copies in self._copies.items():
+            fired = _with_same_hook(self._fired_in[key], copies)
+            silent = fired - _with_same_hook(self._objected_in[key], copies)
+            if silent := {name for name in silent if _can_reject(copies[name])}:
+                yield _unproven(copies, silent)
 
     def as_json(self) -> SuiteTotals:
         return SuiteTotals(
@@ -52,10 +69,30 @@ class SuiteTally:
             undecided=self._statuses["undecided"],
             runs=self._runs,
             flips=self._flips,
-            never_fired=[hook.id for hook in self.never_fired],
-            never_rejected=[hook.id for hook in self.never_rejected],
+            never_fired=[each.label for each in self.never_fired()],
+            never_rejected=[each.label for each in self.never_rejected()],
         )
 
 
-def _key(hook: Hook) -> _HookKey:
-    return hook.document.source.path, hook.id
+def _with_same_hook(environments: _Environments, copies: HookCopies) -> _Environments:
+    """These environments, and the others in which values make no difference to the hook."""
+    if environments >= copies.keys():
+        return set(copies)
+    versions = {name: _version(hook) for name, hook in copies.items()}
+    proven = {versions[name] for name in environments & versions.keys()}
+    return {name for name, version in versions.items() if version in proven}
+
+
+def _version(hook: Hook) -> str:
+    return json.dumps([hook.event, hook.is_on_demand, hook.fields], default=str)
+
+
+def _can_reject(hook: Hook) -> bool:
+    return hook.known_event is not None and hook.known_event.can_reject
+
+
+def _unproven(copies: HookCopies, environments: _Environments) -> UnprovenHook:
+    in_order = [name for name in copies if name in environments]
+    only_in = [] if len(in_order) == len(copies) else [name for name in in_order if name]
+    last = next(reversed(copies))
+    return UnprovenHook(copies[in_order[-1]], only_in, is_unproven_in_last=last in environments)
