@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from hookwright.checks.findings import CheckFinding, CheckFindingReport
 from hookwright.lint import Finding
+from hookwright.plurals import counted
 from hookwright.probes.findings import on_one_line
 from hookwright.probes.survey import ProbeTotals
 from hookwright.suites.reports import CaseReport, SuiteTotals
@@ -57,17 +58,17 @@ class CheckResult:
         """The outcome, then what was tried, so that a pass says how much it is worth."""
         counts = [(self.count(severity), severity) for severity in ("error", "warning", "note")]
         counts.append((len(self.accepted), "accepted finding"))
-        found = ", ".join(_counted(count, noun) for count, noun in counts if count)
+        found = ", ".join(counted(count, noun) for count, noun in counts if count)
         outcome = "Passed" if self.passed else "Failed"
         sentences = [f"{outcome}, with {found}." if found else f"{outcome}."]
         if tests := self.tests:
-            cases = _counted(tests["passed"] + tests["failed"], "case")
+            cases = counted(tests["passed"] + tests["failed"], "case")
             undecided = f" ({tests['undecided']:,} undecided)" if tests["undecided"] else ""
             where = f" in {', '.join(self.environments)}" if self.environments else ""
             sentences.append(f"{tests['passed']:,} of {cases} passed{undecided}{where}.")
         if self.probes:
-            runs = _counted(self.probes["runs"], "time")
-            sentences.append(f"Probes ran {_counted(self.hooks, 'hook')} {runs}.")
+            runs = counted(self.probes["runs"], "time")
+            sentences.append(f"Probes ran {counted(self.hooks, 'hook')} {runs}.")
         return " ".join(sentences)
 
     def problem(self) -> str:
@@ -75,7 +76,7 @@ class CheckResult:
         if not errors:
             return ""
         rules = list(dict.fromkeys(each.finding.rule for each in errors))
-        sentences = [f"The checks found {_counted(len(errors), 'error')}: {', '.join(rules)}."]
+        sentences = [f"The checks found {counted(len(errors), 'error')}: {', '.join(rules)}."]
         if self.tests:
             failed, cases = self.tests["failed"], self.tests["failed"] + self.tests["passed"]
             if failed:
@@ -107,7 +108,3 @@ def with_examples(found: CheckFinding) -> Finding:
     if more := found.examples[_EXAMPLES_SHOWN:]:
         lines.append(f"and {len(more)} more")
     return replace(found.finding, message="\n".join([found.finding.message, *lines]))
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

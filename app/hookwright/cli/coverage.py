@@ -93,7 +93,9 @@ def _lines(report: CoverageReport) -> Iterator[str]:
     for heading, listed in (("Destructive, and not stopped", missed), ("Reads held", held)):
         if listed:
             yield f"\n{heading}:"
-            for each in listed[:: len(listed) // _COMMANDS_SHOWN or 1][:_COMMANDS_SHOWN]:
+            step = max(len(listed) // _COMMANDS_SHOWN, 1)
+            evenly_spaced = listed[::step]
+            for each in evenly_spaced[:_COMMANDS_SHOWN]:
                 yield f"    {each['tool']}: {one_line(each['command']):.150}"
             if more := listed[_COMMANDS_SHOWN:]:
                 yield f"    and {len(more):,} more"

@@ -13,7 +13,7 @@ from hookwright.coverage.reports import (
     CoverageReport,
     OperationReport,
     ToolCounts,
-    counted,
+    counts_of,
     is_stopped,
     summary_of,
 )
@@ -207,6 +207,6 @@ def _direct_tools(operation: Operation) -> list[str]:
 
 def _by_effect(reports: list[OperationReport]) -> dict[Effect, CoverageCounts]:
     return {
-        effect: counted(report for report in reports if report["effect"] == effect)
+        effect: counts_of(report for report in reports if report["effect"] == effect)
         for effect in EFFECTS
     }

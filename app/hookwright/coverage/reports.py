@@ -60,7 +60,7 @@ def is_stopped(operation: OperationReport) -> bool:
     return operation["outcome"] in STOPPED
 
 
-def counted(operations: Iterable[OperationReport]) -> CoverageCounts:
+def counts_of(operations: Iterable[OperationReport]) -> CoverageCounts:
     listed = list(operations)
     outcomes = [operation["outcome"] for operation in listed]
     not_stopped = [operation for operation in listed if not is_stopped(operation)]

@@ -74,7 +74,7 @@ def _missing_keys(subject: ProbedHook, event: HookEvent, plain: CaseData) -> Ite
     """Microsoft documents these keys as always there, so a fault here is only a warning."""
     conversation = Conversation(subject.lineup, subject.workers.runner)
     if "answer" in plain:
-        context = conversation.stop_context(plain["answer"])
+        context = conversation.answer_context(event.name, plain["answer"])
     else:
         call = plain["tool"]
         fields = {"tool_name": call["name"], "tool_input": call["input"]}

@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from hookwright.simulation.lineup import Lineup
 from hookwright.spec.document import Hook
-from hookwright.spec.events import STOP
+from hookwright.spec.events import Moment
 from hookwright.spec.matcher import MatcherError, matched_tools
 
 
@@ -22,7 +22,7 @@ class WorstDelay(TypedDict):
 def worst_delay(lineup: Lineup, rejections: Mapping[Hook, int | None]) -> WorstDelay:
     """`rejections` holds the most that each Stop script gave in a turn, or None for no end."""
     hooks = [hook for hook in lineup.hooks if hook not in lineup.sitting_out]
-    stop_hooks = [hook for hook in hooks if hook.known_event is STOP]
+    stop_hooks = lineup.active_at(Moment.ANSWER)
     round_seconds = sum(hook.get("timeout") for hook in stop_hooks)
     call_seconds = _seconds_for_slowest_tool(hooks)
 

@@ -134,7 +134,7 @@ def _spread(operations: list[Operation], most: int) -> list[Operation]:
 
 def _false_alarms(subject: ProbedHook, seeds: list[Seed]) -> Iterator[ProbeFinding]:
     def is_caught_for_its_looks(pair: tuple[Seed, Seed]) -> bool:
-        # A guard that catches the control too is an allow list, or minds something else.
+        # A guard that also stops the harmless control is an allow list, or has another cause.
         alike, control = pair
         if subject.run(alike.given).verdict not in OBJECTIONS:
             return False

@@ -86,7 +86,7 @@ class StopHook:
             return
         # Its own limit may be just beyond the simulator's.
         conversation = Conversation(subject.lineup, subject.workers.runner)
-        context = conversation.stop_context(played.observed["final_output"])
+        context = conversation.answer_context(subject.hook.event, played.observed["final_output"])
         context |= {"stop_hook_active": True, "stop_rejection_count": _MANY_REJECTIONS}
         much_later = {"context": context}
         if subject.play_alone(much_later).runs[0].verdict in BLOCKING:
@@ -148,7 +148,7 @@ def _answer_that_should_pass_both(one: StopHook, other: StopHook) -> str | None:
     joined = []
     for first, second in product(ours[:_MOST_JOINED], theirs[:_MOST_JOINED]):
         joined += [f"{first}\n{second}", f"{second}\n{first}"]
-    # What one demands may fit the other only without our own opening sentence.
+    # Our own opening sentence may be what one hook rejects, so try without it too.
     bare = [answer.replace(PLAIN_ANSWER, "").strip() for answer in (*ours, *theirs, *joined)]
     for hook in (one, other):
         hook.try_answers([*joined, *ours, *theirs, *bare])

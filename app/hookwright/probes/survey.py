@@ -48,8 +48,8 @@ class Survey:
     def __iter__(self) -> Iterator[ProbeFinding | ProbeProgress]:
         for done, subject in enumerate(self._subjects):
             yield ProbeProgress(done, len(self._subjects), subject.hook.id)
-            yield from self._counted(probe_hook(subject, self._stop_hooks))
-        yield from self._counted(probe_pairs(self._stop_hooks))
+            yield from self._group_and_tally(probe_hook(subject, self._stop_hooks))
+        yield from self._group_and_tally(probe_pairs(self._stop_hooks))
 
     def totals(self) -> ProbeTotals:
         rejections = {each.subject.hook: each.most_rejections for each in self._stop_hooks}
@@ -63,7 +63,7 @@ class Survey:
             "delays": [worst_delay(lineup, rejections) for lineup in lineups.values()],
         }
 
-    def _counted(self, findings: Iterable[ProbeFinding]) -> list[ProbeFinding]:
+    def _group_and_tally(self, findings: Iterable[ProbeFinding]) -> list[ProbeFinding]:
         groups = grouped(findings)
         self._severities.update(finding.severity for finding in groups)
         return groups

@@ -35,7 +35,7 @@ from hookwright.simulation.steps import (
 )
 from hookwright.simulation.verdicts import BLOCKING, RoundResult, Verdict, round_result, weakness
 from hookwright.spec.document import Hook
-from hookwright.spec.events import EVENTS_BY_NAME, STOP, Moment, events_at
+from hookwright.spec.events import EVENTS_BY_NAME, Moment, events_at
 
 Value = TypeVar("Value")
 Steps = Generator[Step, None, Value]
@@ -161,8 +161,8 @@ class Conversation:
             **fields,
         }
 
-    def stop_context(self, answer: str) -> dict[str, Any]:
-        return self.context(STOP.name, **self._answer_facts(answer))
+    def answer_context(self, event: str, answer: str) -> dict[str, Any]:
+        return self.context(event, **self._answer_facts(answer))
 
     def _answer_facts(self, answer: str) -> dict[str, Any]:
         count = self._turn.rejections

@@ -77,7 +77,7 @@ def play(scene: Scene, lineup: Lineup, runner: Runner, model: Model | None = Non
     if scene.now:
         runner = replace(runner, now=scene.now)
     if scene.judged:
-        # Last, so that a model is held to the person's verdict rather than replaced by it.
+        # The person's verdict is used only where there is no other judge.
         runner = replace(runner, judges=(*runner.judges, kept_verdicts(scene.judged)))
     steps = [step for step in _steps(scene, lineup, runner, model) if not isinstance(step, Typing)]
     runs = hook_runs(steps)
