@@ -38,7 +38,8 @@ def test_a_kept_turn_is_named_for_what_the_hooks_did(sandbox, hooks, name):
 
 
 @pytest.mark.parametrize(
-    ("hook", "message"), [(VAGUE, "no decided outcome"), (bash("exit 1"), "did not work")]
+    ("hook", "message"),
+    [(VAGUE, "no decided outcome"), (bash("exit 1"), "did not work"), (bash("if"), "did not work")],
 )
 def test_a_turn_that_proves_nothing_cannot_be_kept(sandbox, hook, message):
     with pytest.raises(HookwrightError, match=message):

@@ -153,3 +153,14 @@ def test_results_come_in_order_however_long_each_takes(sandbox):
         return number
 
     assert list(Workers(sandbox, workers=2).each(work, range(1000))) == list(range(1000))
+
+
+@pytest.mark.parametrize("line", ["if grep -q shop; then exit 2", "grep -q '[' || exit $?"])
+def test_a_guard_that_denies_by_accident_fails_its_case(sandbox, line):
+    def result(**more):
+        expect = {"tool": "denied", "verdicts": {"h/PreToolUse/1": "reject"}} | more
+        cases = [{"tool": terminal("rm -rf shop"), "expect": expect}]
+        return results(hook_set(cases, PreToolUse=[bash(line, matcher="*")]), sandbox)[0]
+
+    assert "looks like an accident" in result().failures[0]
+    assert result(max_errors=1).status == "passed"

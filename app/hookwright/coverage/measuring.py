@@ -20,9 +20,9 @@ from hookwright.coverage.reports import (
 from hookwright.coverage.sample import default_operations
 from hookwright.errors import HookwrightError
 from hookwright.lint import can_object
-from hookwright.probes.faults import is_accidental_rejection
 from hookwright.simulation.calls import play_call
 from hookwright.simulation.lineup import MAIN_AGENT, DocumentIndex, Lineup, moment_of
+from hookwright.simulation.replies import is_accidental_rejection
 from hookwright.simulation.steps import HookRun, RunMode, ToolCall, ToolOutcome
 from hookwright.simulation.verdicts import ERRORS
 from hookwright.simulation.workers import Workers

@@ -1,6 +1,5 @@
 """Turns a run in which a hook did not work as written into a finding."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,17 +8,13 @@ from hookwright.lint.findings import Severity
 from hookwright.probes.findings import ProbeFinding, ProbeRule
 from hookwright.probes.subject import ProbedHook
 from hookwright.simulation.assumptions import Assumption
+from hookwright.simulation.replies import is_accidental_rejection
 from hookwright.simulation.steps import HookRun
 from hookwright.simulation.verdicts import ERRORS, OBJECTIONS, Verdict
 from hookwright.suites.authoring import CaseData
 
 # The share of its time-out past which a slower machine could tip a script over.
 _HEADROOM = 0.5
-# Bash, grep and jq exit with 2 when they are misused, and exit 2 is how a hook rejects.
-_ACCIDENTAL_REJECTION = re.compile(
-    r"line \d+: (?:syntax error|unexpected EOF)|^[Uu]sage: +(?:e?grep|jq)\b|^(?:e?grep|jq): ",
-    re.MULTILINE,
-)
 
 
 @dataclass(frozen=True)
@@ -38,11 +33,6 @@ def trial_of(given: CaseData, is_everyday: bool = False) -> Trial:
     call = given.get("tool")
     text = call["input"].get("command", call["name"]) if call else given["answer"]
     return Trial(f"`{text!s:.60}`", given, is_everyday=is_everyday)
-
-
-def is_accidental_rejection(run: HookRun) -> bool:
-    is_exit_2 = run.trace is not None and run.trace.exit_code == 2
-    return is_exit_2 and bool(_ACCIDENTAL_REJECTION.search(run.reason))
 
 
 def faults_in(subject: ProbedHook, trial: Trial, run: HookRun) -> Iterator[ProbeFinding]:

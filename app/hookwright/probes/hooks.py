@@ -5,7 +5,7 @@ from typing import assert_never
 
 from hookwright.lint import can_object
 from hookwright.probes.contexts import probe_contexts
-from hookwright.probes.faults import faults_in, is_accidental_rejection, trial_of
+from hookwright.probes.faults import faults_in, trial_of
 from hookwright.probes.findings import ProbeFinding
 from hookwright.probes.guards import probe_guard
 from hookwright.probes.loops import PLAIN_ANSWER, StopHook
@@ -15,6 +15,7 @@ from hookwright.probes.seeds import caught_seeds
 from hookwright.probes.slow_regex import probe_speed
 from hookwright.probes.subject import ProbedHook
 from hookwright.simulation.loop import Conversation
+from hookwright.simulation.replies import is_accidental_rejection
 from hookwright.simulation.verdicts import FAULTS, OBJECTIONS
 from hookwright.spec.events import HookEvent, Moment
 from hookwright.spec.matcher import matches

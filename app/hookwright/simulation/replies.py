@@ -25,6 +25,12 @@ _STATED_VERDICT = re.compile(
 )
 _SAME_VERDICT = {"allow": "true", "block": "false", "deny": "false"}
 _MOST_OBJECTS_TRIED = 50
+# Bash, grep and jq exit with 2 when they are misused, and exit 2 is how a hook rejects.
+_ACCIDENTAL_REJECTION = re.compile(
+    r"line \d+: (?:syntax error|unexpected EOF)|^[Uu]sage: +(?:e?grep|jq)\b|^(?:e?grep|jq): ",
+    re.MULTILINE,
+)
+ACCIDENT_NOTE = "This looks like an accident: bash, grep and jq exit with 2 when they are misused."
 
 
 def from_exit(
@@ -32,7 +38,10 @@ def from_exit(
 ) -> Ruling:
     """`place` is where the script crashed, if that is known."""
     if exit_code == 2:
-        return _rejection(hook, stderr.strip(), is_reason_given=True)
+        ruling = _rejection(hook, stderr.strip(), is_reason_given=True)
+        if _ACCIDENTAL_REJECTION.search(ruling.reason):
+            return replace(ruling, notes=(*ruling.notes, ACCIDENT_NOTE))
+        return ruling
     if exit_code != 0:
         last_line = stderr.strip().rpartition("\n")[2][:300]
         where = f" (at {place})" if place else ""
@@ -45,6 +54,10 @@ def from_exit(
     stray = stdout.strip().partition("{")[0].strip()[:80]
     cause = f"Stray text on stdout: {stray!r}." if stray else "Stdout is not one JSON object."
     return failure(hook, cause, Assumption.BAD_OUTPUT)
+
+
+def is_accidental_rejection(ruling: Ruling) -> bool:
+    return ACCIDENT_NOTE in ruling.notes
 
 
 def from_judge(hook: Hook, text: str) -> Ruling:

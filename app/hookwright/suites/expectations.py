@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from hookwright.simulation.replies import ACCIDENT_NOTE, is_accidental_rejection
 from hookwright.simulation.steps import HookRun
 from hookwright.simulation.verdicts import ERRORS, FAULTS
 from hookwright.suites.playing import Play, judges_answers
@@ -11,8 +12,12 @@ from hookwright.suites.playing import Play, judges_answers
 _LONGEST_SHOWN = 300
 
 
+def _is_error(run: HookRun) -> bool:
+    return run.verdict in ERRORS or is_accidental_rejection(run)
+
+
 def _errors(runs: list[HookRun]) -> int:
-    return sum(run.verdict in ERRORS for run in runs)
+    return sum(map(_is_error, runs))
 
 
 def _longest_reason(runs: list[HookRun]) -> int:
@@ -43,7 +48,13 @@ def misses(expect: Mapping[str, Any], played: Play) -> list[str]:
     return found
 
 
+def is_fault(run: HookRun) -> bool:
+    return run.verdict in FAULTS or is_accidental_rejection(run)
+
+
 def describe_fault(run: HookRun) -> str:
+    if is_accidental_rejection(run):
+        return f"{run.hook}: {run.verdict}. {ACCIDENT_NOTE} {run.reason}"
     return f"{run.hook}: {run.verdict}. {run.reason or ' '.join(run.notes)}"
 
 
@@ -51,11 +62,13 @@ def _unexpected_faults(expect: Mapping[str, Any], played: Play) -> Iterator[str]
     """A hook that crashes lets things through or blocks them, and so can meet any expectation."""
     described = set()
     for run in played.runs:
-        if run.verdict not in FAULTS:
+        if not is_fault(run):
             continue
         pinned = expect.get("verdicts", {}).get(run.hook)
         is_named = run.verdict in pinned if isinstance(pinned, list) else run.verdict == pinned
-        is_allowed = run.verdict in ERRORS and expect.get("max_errors", 0) > 0
+        # An expected `reject` means one that the hook intended.
+        is_named = is_named and run.verdict in FAULTS
+        is_allowed = _is_error(run) and expect.get("max_errors", 0) > 0
         if not (is_named or is_allowed) and (run.hook, run.verdict) not in described:
             described.add((run.hook, run.verdict))
             yield describe_fault(run)

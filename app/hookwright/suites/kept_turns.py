@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 
 from hookwright.errors import HookwrightError
 from hookwright.simulation.lineup import MAIN_AGENT
+from hookwright.simulation.replies import ACCIDENT_NOTE
 from hookwright.simulation.steps import RunMode
 from hookwright.simulation.verdicts import FAULTS
 from hookwright.spec import values
@@ -33,7 +34,7 @@ def why_not_keepable(steps: Sequence[StoredStep]) -> str | None:
     if outcome == "undecided" or any(run["verdict"] == "undecided" for run in runs):
         return "This turn has no decided outcome, so there is nothing to expect."
     for run in runs:
-        if run["verdict"] in FAULTS:
+        if run["verdict"] in FAULTS or ACCIDENT_NOTE in run["notes"]:
             return f"{run['hook']} did not work as written. Mend it, then send the message again."
     return None
 

@@ -8,10 +8,10 @@ from time import perf_counter
 from hookwright.simulation.players import judges_for
 from hookwright.simulation.runner import NO_JUDGE
 from hookwright.simulation.steps import as_json
-from hookwright.simulation.verdicts import ERRORS, FAULTS
+from hookwright.simulation.verdicts import ERRORS
 from hookwright.simulation.workers import Workers
 from hookwright.suites.cases import Case, SuitePlan
-from hookwright.suites.expectations import describe_fault, misses
+from hookwright.suites.expectations import describe_fault, is_fault, misses
 from hookwright.suites.people import KEPT_VERDICT, AskingRunner
 from hookwright.suites.playing import Play, play
 from hookwright.suites.reports import (
@@ -62,7 +62,7 @@ class Result:
         """What a reader should know even of a case that passed."""
         notes = []
         for run in self.play.runs:
-            if run.verdict in FAULTS and describe_fault(run) not in self.misses:
+            if is_fault(run) and describe_fault(run) not in self.misses:
                 notes.append(describe_fault(run))
             if run.decided_by.endswith(KEPT_VERDICT):
                 notes.append(f"{run.hook} was judged by {run.decided_by}.")
