@@ -48,7 +48,7 @@ class Features:
         # Playwright's own waiting backs off, which would round every figure up.
         self.page.evaluate(
             """async (selector) => {
-                const deadline = performance.now() + 120_000;
+                const deadline = performance.now() + 300_000;
                 while (!document.querySelector(selector)) {
                     if (performance.now() > deadline) throw new Error(`No ${selector} appeared`);
                     await new Promise(requestAnimationFrame);
