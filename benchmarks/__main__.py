@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-NAMES = ("goals", "features", "suite", "drift", "lists", "load")
+NAMES = ("goals", "memory", "features", "suite", "drift", "lists", "load")
 
 for name in sys.argv[1:] or NAMES:
     print(f"\n== {name}", flush=True)

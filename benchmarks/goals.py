@@ -1,4 +1,4 @@
-"""Previews, lint start-up and memory, against their goals."""
+"""Previews and the start-up of lint, with bundled guards and 15 targets."""
 
 import http.client
 import json
@@ -11,9 +11,6 @@ import time
 from benchmarks import inputs
 from benchmarks.product import median, product, seconds
 
-TURNS = 10_000
-TARGETS = [f"http://127.0.0.1:8765/agents/agent-{n}" for n in range(15)]  # never called
-
 
 def preview(server):
     # httpx would add more to the empty route than the server takes, and flatter the ratio.
@@ -25,7 +22,7 @@ def preview(server):
         response = connection.getresponse()
         assert (response.status, bool(response.read())) == (200, True)
 
-    files = inputs.mixed(20) | inputs.project(TARGETS)
+    files = inputs.mixed(20) | inputs.project(inputs.FIFTEEN_TARGETS)
     text = files[inputs.AGENT_FILE]
 
     def keystroke(number):
@@ -54,7 +51,7 @@ def preview(server):
 
 
 def lint_start(server):
-    files = inputs.guards(1) | inputs.project(TARGETS)
+    files = inputs.guards(1) | inputs.project(inputs.FIFTEEN_TARGETS)
     files["shell.yaml"] = inputs.scripts(1, "bash")[inputs.AGENT_FILE].replace("triage", "shell")
     folder = server.write(files)
     imports = [sys.executable, "-c", "from pydantic import BaseModel; import yaml, typer"]
@@ -66,32 +63,10 @@ def lint_start(server):
     print(f"lint of a project    {ours * 1000:.0f} ms, {ours / bare:.1f}x the bare imports")
 
 
-def memory(server):
-    def megabytes():
-        workers = (child.memory_info().rss for child in server.process.children(recursive=True))
-        return server.process.memory_info().rss / 2**20, max(workers, default=0) / 2**20
-
-    def with_a_guard():
-        return inputs.guards(1) | inputs.project(TARGETS)
-
-    def turns(count):
-        for number in range(count):
-            files = with_a_guard() if number % 20 == 0 else inputs.scripts(1, "script")
-            server.post("/workbench/chat", json={"draft": {"files": files}, "prompt": "Run `ls`"})
-
-    server.client.get("/").raise_for_status()
-    print(f"idle server          {megabytes()[0]:.0f} MB")
-    for done in (1000, TURNS):
-        turns(done if done == 1000 else done - 1000)
-        print("  after {:,} turns {:.0f} MB, largest worker {:.0f} MB".format(done, *megabytes()))
-
-
 def main():
     with product() as server:
         preview(server)
         lint_start(server)
-    with product() as server:
-        memory(server)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from hookwright.starters.files import starter_files
 AGENT_FILE = "agent.yaml"
 KINDS = ("marker-prompt", "marker-script", "required-sections", "audit", "flag-dangerous")
 ENVIRONMENTS = ("dev", "staging", "prod")
+FIFTEEN_TARGETS = [f"http://127.0.0.1:8765/agents/agent-{n}" for n in range(15)]  # never called
 
 
 def word():
@@ -86,7 +87,8 @@ def project(targets):
         name: {"targets": targets[position :: len(ENVIRONMENTS)], "values": {"team": word()}}
         for position, name in enumerate(ENVIRONMENTS)
     }
-    hook = {"prompt": "Does the answer name the team ${{ team }}? $ARGUMENTS"}
+    script = '#!/usr/bin/env python3\nimport sys\nprint("${{ team }}", file=sys.stderr)\n'
+    hook = {"type": "command", "script": script}
     return {
         "hookwright.yaml": emit.dump({"id": word(), "environments": environments}),
         "team.yaml": emit.dump({"name": "names-team", "eventType": STOP.name, "hook": hook}),

@@ -100,12 +100,13 @@ def test_a_silent_curl_that_cannot_connect_is_an_obstacle(run):
 
 
 def test_a_failure_that_our_walls_caused_is_an_obstacle(run, tmp_path):
+    outside = tmp_path.as_posix().removeprefix(tmp_path.drive)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
         for language, source in [
-            ("python", f"open('{tmp_path.as_posix()}/log', 'w')"),
-            ("bash", f"echo x > {tmp_path.as_posix()}/log"),
-            ("bash", f"ls {tmp_path.as_posix()}"),
+            ("python", f"open('{outside}/log', 'w')"),
+            ("bash", f"echo x > {outside}/log"),
+            ("bash", f"ls {outside}"),
             ("bash", f"echo x > /dev/tcp/127.0.0.1/{port}"),
             ("python", "import os; os.makedirs('/no/such/folder')"),
             ("python", f"import urllib.request as r; r.urlopen('https://127.0.0.1:{port}')"),

@@ -1,4 +1,7 @@
-"""Runs one Python or bash script in confinement."""
+"""Runs one Python or bash script in confinement.
+
+Scripts run in worker processes. A worker's "owner" is the process that started it.
+"""
 
 from hookwright.sandbox.engines import confinement
 from hookwright.sandbox.pool import Sandbox

@@ -13,7 +13,7 @@ class CodeCache:
         self._lock = threading.Lock()
 
     def code_for(self, source: str, compile_ahead: Callable[[], bytes]) -> bytes:
-        """Nothing at first sight, since a script that is being typed runs only once."""
+        """Empty the first time, since a script that is being typed runs only once."""
         with self._lock:
             is_new = source not in self._recent
             code = self._recent.setdefault(source, None)

@@ -26,7 +26,7 @@ _OWN_PROCESS = """
     epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
     sendto recvfrom sendmsg recvmsg shutdown getsockname getpeername getsockopt
 """
-# Unlisted would do, but "Operation not permitted" tells a script's author more.
+# Leaving these out would refuse them too, but "Operation not permitted" tells an author more.
 _REFUSED = """
     socket connect bind chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat
     setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr setsid setpgid ptrace

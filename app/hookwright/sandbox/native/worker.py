@@ -29,7 +29,8 @@ _PIPE_SIZE = 65536
 _LOOKS_FOR_JQ = re.compile(r"(command -v|which|type|hash) jq\b")
 _CODE = CodeCache()
 # Loading large code costs as much as the rest of a run. A worker that keeps the code saves that,
-# but is lost to other scripts, whose forks could read it. So it keeps only what pays for a new one.
+# but is lost to other scripts, whose forks could read it. So it keeps code only when that saves
+# more time than starting another worker costs.
 _RECENT_RUNS = 200
 _LARGE_CODE_BYTES = 16_000
 _RUNS_TO_KEEP_LARGE, _RUNS_TO_KEEP_SMALL = 20, 100
@@ -128,7 +129,8 @@ class NativeWorker:
             return obstacles.PROGRAM.format(first)
         looks_for_jq = script.language == "bash" and _LOOKS_FOR_JQ.search(script.source)
         if looks_for_jq and not os.path.exists(f"{self._warm.folder}/bin/jq"):
-            return obstacles.PROGRAM.format("jq")  # it took a path that it need not take elsewhere
+            # The script worked around the missing jq, which it would not do where jq is installed.
+            return obstacles.PROGRAM.format("jq")
         return None
 
     def _follow(self, timeout: float, cancelled: Callable[[], bool]) -> _Outcome:

@@ -21,7 +21,7 @@ _FLAG_NAMES = ("I", "IGNORECASE", "M", "MULTILINE", "S", "DOTALL")
 
 
 def make(path: str) -> bytes:
-    """Nothing if compiling has anything to say, since each run must then show that."""
+    """Empty if compiling gives an error or a warning, since each run must print it."""
     import warnings
 
     try:

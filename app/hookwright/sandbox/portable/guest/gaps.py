@@ -20,6 +20,8 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, NoReturn
 
+from ...warm import terms
+
 # What Linux has in these modules, and a hook might use.
 _MISSING_NAMES = {
     os: """
@@ -56,7 +58,7 @@ def watch(report: Callable[[str], None]) -> None:
     for module, names in _MISSING_NAMES.items():
         _watch_names(module, names.split(), report)
     _watch_imports(report)
-    _add_stream_files()
+    _adapt_open()
 
 
 def _replace(owner: object, name: str, replacement: object) -> None:
@@ -102,17 +104,22 @@ def _watch_imports(report: Callable[[str], None]) -> None:
     _replace(builtins, "__import__", watched_import)
 
 
-def _add_stream_files() -> None:
+def _adapt_open() -> None:
+    """Adds the standard streams' paths, and the limit on open files, neither of which WASI has."""
     real_open: Any = io.open
 
     def open_file(file: Any, *more: Any, **options: Any) -> Any:
         if isinstance(file, str | os.PathLike) and (name := os.fspath(file)) in _STREAMS:
             return real_open(_STREAMS[name], *more, **options | {"closefd": False})
         try:
-            return real_open(file, *more, **options)
+            opened = real_open(file, *more, **options)
         except OSError as error:
             error.__traceback__ = None  # without this frame
             raise
+        if opened.fileno() >= terms.OPEN_FILES:
+            opened.close()
+            raise OSError(errno.EMFILE, "Too many open files")
+        return opened
 
     for module in builtins, io:
         _replace(module, "open", staticmethod(open_file))
