@@ -13,7 +13,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from hookwright.errors import HookwrightError
 
 
-def is_loopback(host: str) -> bool:
+def is_loopback_host(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
@@ -87,7 +87,7 @@ class Settings(BaseSettings):
     def _encrypted_unless_local(cls, value: str | None) -> str | None:
         if value is not None:
             url = urlsplit(value)
-            local = url.scheme == "http" and is_loopback(url.hostname or "")
+            local = url.scheme == "http" and is_loopback_host(url.hostname or "")
             if not url.hostname or url.port == 0 or not (url.scheme == "https" or local):
                 raise ValueError("must start with https:// (http:// is for loopback only)")
         return value
@@ -124,7 +124,7 @@ class Settings(BaseSettings):
             missing = [name for name in (*sign_in, "public_url") if not getattr(self, name)]
             if missing:
                 raise ValueError(f"A team server also needs {', '.join(map(_variable, missing))}")
-        shared = self.team_mode or not is_loopback(self.host)
+        shared = self.team_mode or not is_loopback_host(self.host)
         if shared and self.unconfined:
             raise ValueError("A server that others can reach never runs scripts unconfined")
         if shared and not self.public_url:

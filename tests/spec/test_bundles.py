@@ -130,3 +130,20 @@ def test_a_neighbour_never_replaces_one_of_pythons_own_modules():
 def test_a_module_that_cannot_work_stops_the_hook(module, words):
     (problem,) = problems(hook_of({"main": "from a import X\n", "a": module}).document)
     assert words in problem.message
+
+
+@pytest.mark.parametrize(
+    ("example", "is_refused"),
+    [
+        ({"main": "from gone import x\n"}, True),
+        ({"main": "from a import x\n", "a": "import gone\nx = 1\n"}, True),
+        ({"main": "import pandas\n"}, False),
+        ({"main": "try:\n    import gone\nexcept ImportError:\n    pass\n"}, False),
+        ({"main": bundles.bundle("import gone\n", {"gone": "x = 1\n"})}, False),
+    ],
+)
+def test_a_script_that_lacks_a_module_never_leaves(hookwright, tmp_path, example, is_refused):
+    write(tmp_path, files_of(example))
+    converted = hookwright("convert", "g.yaml", "--to", "json")
+    assert (converted.returncode, "gone.py" in converted.stderr) == (2 * is_refused, is_refused)
+    assert bool(problems(hook_of(example).document)) == is_refused

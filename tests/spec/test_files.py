@@ -156,6 +156,18 @@ def test_a_folder_keeps_whatever_the_reader_can_read(value):
         assert read_if_about_hooks("a.json", text, {}.get)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "version https://git-lfs.example/spec/v1\noid sha256:0\n",
+        "name: a\ntype: GlobalHok\npropertes: {eventType: Stop, hook: {prompt: Hi}}\n",
+    ],
+)
+def test_a_hook_file_that_is_damaged_past_reading_is_named(text):
+    hook_set = imported({"a.yaml": text, "b.yaml": HOOK})
+    assert ([each.path for each in hook_set.skipped], hook_set.is_complete) == (["a.yaml"], False)
+
+
 def test_linked_folders_are_read_and_dead_links_are_named(tmp_path):
     write(tmp_path, {"shared/g.yaml": HOOK.replace("Hi", "p.md"), "shared/p.md": "Hi", "set/x": ""})
     for name, target in {"linked": "../shared", "loop": ".", "up": "..", "gone.yaml": "no"}.items():

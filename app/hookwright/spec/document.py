@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Any, Literal, assert_never
 
 from hookwright.spec import bundles
-from hookwright.spec.events import EVENTS_BY_NAME, HookEvent
+from hookwright.spec.events import EVENTS_BY_NAME, HookEvent, Moment
 from hookwright.spec.fields import HOOK_FIELDS, POLICY_FIELDS
-from hookwright.spec.kinds import Kind
+from hookwright.spec.kinds import AGENT_LEVEL_HOOK, Kind
 from hookwright.spec.spelling import Conversion
 from hookwright.spec.tree import KeyPath, Node, Position, position, value_at
 from hookwright.spec.values import OPENING, ValueUse
@@ -81,6 +81,7 @@ class Document:
     side_files: dict[KeyPath, str] = field(default_factory=dict)
     missing_side_files: dict[KeyPath, str] = field(default_factory=dict)
     modules: dict[KeyPath, dict[str, Module]] = field(default_factory=dict)  # by script and name
+    missing_modules: dict[KeyPath, list[str]] = field(default_factory=dict)
     authored_properties: dict[str, Any] = field(default_factory=dict)  # without modules or values
     is_resolved: bool = False  # whether an environment's values have been put in
     value_uses: list[ValueUse] = field(default_factory=list)  # known once it is resolved
@@ -165,12 +166,16 @@ class Hook:
         return EVENTS_BY_NAME.get(self.event)
 
     @property
+    def moment(self) -> Moment | None:
+        return self.known_event.moment if self.known_event else None
+
+    @property
     def has_matcher(self) -> bool:
         return self.known_event is not None and self.known_event.has_matcher
 
     @property
     def is_agent_level(self) -> bool:
-        return self.document.kind == "GlobalHook"
+        return self.document.kind == AGENT_LEVEL_HOOK.name
 
     @property
     def is_on_demand(self) -> bool:

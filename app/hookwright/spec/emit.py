@@ -43,6 +43,13 @@ def scalar(value: Any) -> str:
     return value if is_plain else inline(value)
 
 
+def chomping(text: str) -> str:
+    """The mark in a block's header that gives it this text's final newlines."""
+    if text.endswith("\n\n"):
+        return "+"
+    return "" if text.endswith("\n") else "-"
+
+
 def block(
     collection: Mapping[str, Any] | list[Any],
     indent: int,
@@ -81,6 +88,5 @@ def after(
     if not (literal and is_text) or _UNPRINTABLE.search(value):
         return f" {scalar(value)}"
     indicator = "2" if value.lstrip("\n")[0] in " \t" else ""
-    chomping = "+" if value.endswith("\n\n") else "" if value.endswith("\n") else "-"
     lines = (margin + line if line else "" for line in value.removesuffix("\n").split("\n"))
-    return f" |{indicator}{chomping}\n" + "\n".join(lines)
+    return f" |{indicator}{chomping(value)}\n" + "\n".join(lines)

@@ -6,7 +6,12 @@ from hookwright.spec import limits
 from hookwright.spec.file_text import PLAIN, FileForm, decode, form_of
 from hookwright.spec.hook_files import HookFile, read_file, read_if_about_hooks
 from hookwright.spec.hook_set import HookSet, Skipped, with_project
-from hookwright.spec.recognising import is_meant_as_ours, is_our_suite, role_by_name
+from hookwright.spec.recognising import (
+    is_meant_as_ours,
+    is_our_suite,
+    reason_for_doubt,
+    role_by_name,
+)
 from hookwright.spec.tree import ReadError
 
 ReadBytes = Callable[[str], bytes | None]
@@ -66,6 +71,8 @@ class Gathering:
         file = read_hooks(path, text, lambda name: self._side_file(name, read))
         if file is not None:
             self.hook_files[path] = file
+        elif reason := reason_for_doubt(text):
+            self.skip(path, reason)
         return file is not None
 
     def _side_file(self, path: str, read: ReadBytes) -> str | None:

@@ -10,6 +10,7 @@ from hookwright.spec import curl, limits
 from hookwright.spec.dialects import RIGHT_SHAPE, BrokenDocumentError, documents_in
 from hookwright.spec.document import Document, Source
 from hookwright.spec.file_text import clean
+from hookwright.spec.modules import bundle_modules
 from hookwright.spec.recognising import is_meant_as_ours, is_worth_reading
 from hookwright.spec.side_files import ReadFile, resolve_side_files
 from hookwright.spec.tree import Node, ReadError, parse, position
@@ -43,6 +44,7 @@ def read_file(path: str, text: str, read_side_file: ReadFile = lambda _: None) -
         file.documents = _documents(path, file.text)
         for document in file.documents:
             resolve_side_files(document, read_side_file)
+            bundle_modules(document, read_side_file)
     except ReadError as error:
         file.documents, file.error = [], error if error.path else error.in_file(path)
     return file

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import chain
 from typing import Any, Literal, assert_never
 
 from hookwright.spec import fields
@@ -52,9 +53,10 @@ def problems(document: Document) -> list[Problem]:
 
 
 def require_filled(documents: list[Document]) -> list[Document]:
-    """For whatever leaves the product: no placeholder may go with it."""
+    """For whatever leaves the product, which must lack no value and no module."""
     for document in documents:
-        for problem in _unfilled(document):
+        missing = (problem for hook in document.hooks for problem in _missing_modules(hook))
+        for problem in chain(_unfilled(document), missing):
             where = document.source.locate(problem.path)
             raise ReadError(problem.message, where, document.source.path)
     return documents
@@ -111,7 +113,18 @@ def _policy(lists: Mapping[str, Any]) -> Iterator[Problem]:
         yield Problem(("properties",), f"A policy holds up to {MOST_PATTERNS:,} patterns.")
 
 
+def _missing_modules(hook: Hook) -> Iterator[Problem]:
+    for name in hook.document.missing_modules.get(hook.text_path, ()):
+        yield Problem(
+            hook.text_path,
+            f"The script imports `{name}`, and {name}.py is not beside it. Open the folder that "
+            "holds both. If it is a package that the service has, import it inside `try:`.",
+            "side file",
+        )
+
+
 def _modules(hook: Hook) -> Iterator[Problem]:
+    yield from _missing_modules(hook)
     for module in hook.modules.values():
         if error := read_python(module.text).error:
             place = f"{module.path}:{error.lineno or 1}"
@@ -119,18 +132,28 @@ def _modules(hook: Hook) -> Iterator[Problem]:
 
 
 def _name(document: Document) -> Iterator[Problem]:
+    if not document.is_fragment and (fault := _fault_in_name(document)):
+        yield Problem(("name",), fault)
+
+
+def _fault_in_name(document: Document) -> str | None:
     name = document.name
-    if document.is_fragment:
-        return
     if not document.named or not name:
-        yield Problem(("name",), "The document needs a name.")
-    elif document.kind == "ExtendedAgent":
-        if re.search(r"[/\\?#%\x00-\x1f]|^[.\s]|\s$", name):
-            yield Problem(("name",), f"{_shown(name)} cannot be a name, which is part of a URL.")
-    elif not re.fullmatch(r"[A-Za-z0-9_-]+", name):
-        yield Problem(("name",), f"The name {_shown(name)} may hold only letters, digits, - and _.")
-    elif name.lower().startswith(fields.RESERVED_PREFIX):
-        yield Problem(("name",), f"Names that start with {fields.RESERVED_PREFIX} are reserved.")
+        return "The document needs a name."
+    match document.kind:
+        case "ExtendedAgent":
+            if re.search(r"[/\\?#%\x00-\x1f]|^[.\s]|\s$", name):
+                return f"{_shown(name)} cannot be a name, which is part of a URL."
+        case "GlobalHook":
+            if not re.fullmatch(r"[A-Za-z0-9_-]+", name):
+                return f"The name {_shown(name)} may hold only letters, digits, - and _."
+            if name.lower().startswith(fields.RESERVED_PREFIX):
+                return f"Names that start with {fields.RESERVED_PREFIX} are reserved."
+        case "ToolPolicy":
+            pass  # Its name is ours.
+        case _:
+            assert_never(document.kind)
+    return None
 
 
 def _shown(value: Any) -> str:

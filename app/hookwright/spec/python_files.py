@@ -18,6 +18,7 @@ class Import:
     bound: dict[str, str]  # each name that the statement binds, and what to
     first_line: int
     last_line: int
+    is_unconditional: bool  # at the top level, so that the script cannot start without it
     is_plain: bool  # `from module import a, b`, at the top level and alone on its lines
 
 
@@ -124,6 +125,7 @@ def _meaning(
 
 
 def _imports(tree: ast.Module) -> list[Import]:
+    top_level = set(tree.body)
     line_counts: dict[int, int] = {}
     for statement in tree.body:
         for line in {statement.lineno, statement.end_lineno or 0}:
@@ -131,21 +133,23 @@ def _imports(tree: ast.Module) -> list[Import]:
 
     def stands_alone(node: ast.stmt) -> bool:
         lines = (node.lineno, node.end_lineno or 0)
-        return node in tree.body and all(line_counts[line] == 1 for line in lines)
+        return node in top_level and all(line_counts[line] == 1 for line in lines)
 
     found = []
     for node in _statements(tree):
         first, last = node.lineno, node.end_lineno or node.lineno
+        is_at_top = node in top_level
         if isinstance(node, ast.Import):
             for alias in node.names:
                 top = alias.name.partition(".")[0]
                 bound = {alias.asname: alias.name} if alias.asname else {top: top}
-                found.append(Import(top, bound, first, last, is_plain=False))
+                found.append(Import(top, bound, first, last, is_at_top, is_plain=False))
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             bound = {each.asname or each.name: f"{node.module}.{each.name}" for each in node.names}
             is_renamed = any(alias.asname for alias in node.names)
             is_plain = stands_alone(node) and not is_renamed and "." not in node.module
-            found.append(Import(node.module.partition(".")[0], bound, first, last, is_plain))
+            top = node.module.partition(".")[0]
+            found.append(Import(top, bound, first, last, is_at_top, is_plain))
     return found
 
 

@@ -25,6 +25,11 @@ _SIGNS_OF_OURS = re.compile(
     rf"""|eventtype{_KEY_END}\s*["']?(?:{_EVENTS})\b|\$arguments"""
     rf"""|maxrejections{_KEY_END}|failmode{_KEY_END}"""
 )
+_SIGNS_OF_ONE_HOOK = [
+    re.compile(rf"""eventtype{_KEY_END}\s*["']?(?:{_EVENTS})\b"""),
+    re.compile(rf"\bhook{_KEY_END}"),
+    re.compile(rf"""(?m)^(?:\{{\s*|\s{{0,4}}(?="))?["']?(?:name|metadata){_KEY_END}"""),
+]
 _EVENT_AS_KEY = re.compile(rf"\b(?:{_EXACT_EVENTS}){_KEY_END}")
 _POLICY_FILE_NAME = re.compile(r"(?:^|/)(?:tool-)?(?:permissions|access-policy)\.\w+$")
 _SUITE_KEY_AT_TOP = re.compile(rf"""(?im)^\{{?["']?(?:cases?|hooks){_KEY_END}""")
@@ -52,6 +57,16 @@ def is_meant_as_ours(path: str, text: str) -> bool:
     if _POLICY_FILE_NAME.search(path.lower()):
         return bool(re.search(rf"(?:allow|ask|deny){_KEY_END}", folded))
     return bool(_SIGNS_OF_OURS.search(folded) or _EVENT_AS_KEY.search(text))
+
+
+def reason_for_doubt(text: str) -> str | None:
+    """For a file in which no hook was found: why one may have been meant to be there."""
+    if text.startswith("version https://git-lfs"):
+        return "It is only a Git LFS pointer. Run `git lfs pull`."
+    folded = fold(text)
+    if all(sign.search(folded) for sign in _SIGNS_OF_ONE_HOOK):
+        return "It has an `eventType` and a `hook`, but not in any shape that the service takes."
+    return None
 
 
 def is_our_suite(text: str) -> bool:

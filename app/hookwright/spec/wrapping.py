@@ -6,6 +6,7 @@ The result is only a proposal: `splicing` reads it back, and writes the value an
 import re
 from difflib import SequenceMatcher
 
+from hookwright.spec.emit import chomping
 from hookwright.spec.tree import Node
 
 _WORD_OR_GAP = re.compile(r"[^ \t\n]+|[ \t\n]+")
@@ -36,8 +37,7 @@ def _folded_block(written: str, old: str, new: str) -> str | None:
         return None
     final_newlines = len(new) - len(content)
     if final_newlines != len(old) - len(old.rstrip("\n")):
-        chomping = {0: "-", 1: ""}.get(final_newlines, "+")
-        header = re.sub(r">[-+]?([1-9]?)[-+]?", rf">\g<1>{chomping}", header, count=1)
+        header = re.sub(r">[-+]?([1-9]?)[-+]?", rf">\g<1>{chomping(new)}", header, count=1)
     blank_lines = "\n" * max(final_newlines - 1, 0)
     return f"{header}\n{margin}{body}{blank_lines}"
 

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.datastructures import URL
 
 from hookwright.identity.roles import NOBODY, Role
+from hookwright.plurals import counted
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the templates and static files inside the package; a checkout, at its top.
@@ -67,4 +68,4 @@ def query_with(request: Request, **changes: object) -> str:
     return "?" + urlencode({k: v for k, v in {**request.query_params, **changes}.items() if v})
 
 
-templates.globals.update(Role=Role, query_with=query_with)
+templates.globals.update(Role=Role, counted=counted, query_with=query_with)

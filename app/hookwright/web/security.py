@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hookwright.identity.credentials import lapse_warning
 from hookwright.identity.roles import NOBODY
-from hookwright.settings import Settings, is_loopback
+from hookwright.settings import Settings, is_loopback_host
 from hookwright.web import access_key
 from hookwright.web.cookies import session_cookie
 from hookwright.web.errors import error_response
@@ -98,7 +98,7 @@ class SecurityMiddleware:
         if not found or int(found[3] or 0) > 65535:
             return False
         name = found[1] or found[2]
-        return name == self.public_host or is_loopback(name)
+        return name == self.public_host or is_loopback_host(name)
 
     def _is_cross_site(self, request: Request) -> bool:
         """Another site, even another port of this host, may link here and nothing more."""
