@@ -75,6 +75,24 @@ def test_a_fresh_checkout_of_a_project_can_remove_its_own_pattern(site):
     assert fresh.push(looser, hook(), prune=True).status == "stored"
 
 
+def test_a_fresh_checkout_does_not_put_back_a_pattern_that_a_hotfix_removed(site):
+    generous = policy(allow=["ReadFile"], deny=[DELETE])
+    site.checkout("team-a").push(generous, hook())
+    site.seed(policy(deny=[DELETE]))
+    refused = site.checkout("team-a").push(generous, hook())
+    assert ("ReadFile" in refused.message, site.live_policy()) == (True, policy(deny=[DELETE]))
+    assert site.checkout("team-a").push(policy(deny=[DELETE]), hook()).status == "stored"
+    assert site.checkout("team-a").push(generous, hook()).status == "stored"
+
+
+@pytest.mark.parametrize("gate", [hook(), hook(description="Changed with the policy.")])
+def test_a_policy_that_was_rolled_back_is_still_the_projects_own(site, gate):
+    laptop, looser = site.checkout("team-a"), policy(deny=[DELETE])
+    laptop.push(STRICT, hook())
+    assert laptop.roll_back(laptop.push(looser, gate, prune=True)).status == "stored"
+    assert site.checkout("team-a").drift(looser, gate).state == "behind"
+
+
 def test_a_rollback_keeps_patterns_that_others_have_added(site):
     site.push(policy(ask=[RESTART]))
     pushed = site.push(policy(deny=[DELETE]), prune=True)

@@ -83,7 +83,8 @@ def test_a_team_without_an_id_does_not_prune_a_hook_that_it_found_in_place(site)
     assert not second.plan(hook(), prune=True).writes
 
 
-def test_a_copied_id_prunes_nothing_unforced(site):
-    site.checkout("copied").push(*BOTH)
-    refused = site.checkout("copied").push(hook("mine"), prune=True)
-    assert ("id of its own" in refused.message, site.hook_names()) == (True, ["gate", "old"])
+def test_a_rollback_does_not_delete_a_hook_that_another_team_now_shares(site):
+    first = site.checkout("team-a")
+    pushed = first.push(hook())
+    site.checkout("team-b").push(hook())
+    assert (first.roll_back(pushed).status, site.hook_names()) == ("failed", ["gate"])

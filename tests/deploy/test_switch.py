@@ -90,11 +90,23 @@ def test_a_hook_switched_on_in_the_portal_is_not_shown_as_off(site):
     assert site.drift(hook()).state == "in_sync"
 
 
-def test_a_switch_that_the_service_did_not_keep_is_never_called_off_or_on(site):
+@pytest.mark.parametrize("described", [{}, {"description": "Asks for an owner."}])
+def test_the_switch_works_where_the_service_drops_tags(site, described):
     site.agent.quirks = {"dropped-tags"}
-    site.push(hook())
-    assert site.switch("gate", REASON).status == "stored_with_differences"
-    assert "activationMode" in site.switch("gate").message
+    site.push(hook(**described))
+    assert site.switch("gate", REASON).status == "stored"
+    mended = hook(definition=prompt("impact"), **described)
+    assert site.push(mended).status == "stored"
+    assert site.checkout().drift(mended).state == "switched_off"
+    assert site.switch("gate").status == "stored"
+    assert site.checkout().drift(mended).state == "in_sync"
+    assert site.live("gate").get("description") == described.get("description")
+
+
+def test_a_pruned_hook_that_a_rollback_puts_back_is_still_off(off, hook_id):
+    pruned = off.push(agent(hooks={"Stop": [command()]}), prune=True)
+    assert off.roll_back(pruned).status == "stored"
+    assert [each.hook for each in off.drift(*files()).switches] == [hook_id]
 
 
 @pytest.mark.parametrize("wrong", ["ghost", "triage/Stop/3", "triage/Stop/0", "triage/Stop"])

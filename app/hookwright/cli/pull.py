@@ -24,7 +24,7 @@ def command(
     from hookwright.cli.deploying import refuse
     from hookwright.deploy.drift import everything
     from hookwright.deploy.journal_file import JournalFile
-    from hookwright.deploy.pull import pulled_files, reading
+    from hookwright.deploy.pull import pulled_files, record_of_pull
     from hookwright.deploy.records import PushOptions, PushTarget
     from hookwright.deploy.snapshot import survey
     from hookwright.deploy.switch import switches_in
@@ -58,4 +58,4 @@ def command(
         return
     hook_set = read_hook_set(pulled)
     wanted = WantedSet(hook_set, PushOptions(), targets.identity_of(hook_set, [folder]))
-    JournalFile(journal).record(reading(wanted, PushTarget(url=url), snapshot))
+    JournalFile(journal).record(record_of_pull(wanted, PushTarget(url=url), snapshot))

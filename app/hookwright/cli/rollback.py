@@ -9,6 +9,7 @@ import typer
 from hookwright.cli import targets
 from hookwright.cli.output import say
 from hookwright.errors import HookwrightError
+from hookwright.plurals import counted
 
 if TYPE_CHECKING:
     from hookwright.deploy.records import Delivery, PushTarget, SetIdentity
@@ -46,7 +47,7 @@ def command(
     for when in sorted({f"{push.at:%Y-%m-%d %H:%M}" for push in undone}):
         say(f"Undoing the push of {when} UTC.")
     if left_alone := len(chosen) - len(undone):
-        say(f"Left alone: {report.counted(left_alone, 'target')} that it did not change.")
+        say(f"Left alone: {counted(left_alone, 'target')} that it did not change.")
 
     with Client() as client:
         plans = deploying.plan_each(lambda push: plan_rollback(client, push, force), undone)

@@ -92,13 +92,20 @@ def load_project(folder: Path | None, is_needed: bool) -> HookSet | None:
 
 
 def identity_of(hook_set: HookSet, paths: Sequence[Path], name: str | None = None) -> "SetIdentity":
+    from hookwright.deploy.origin import origin_of
     from hookwright.deploy.records import SetIdentity
 
     source = "\n".join(sorted({path.resolve().as_posix() for path in paths}))
     # With --name, the same folder may go to a different custom agent each time.
     is_whole = name is None and all(path.is_dir() for path in paths)
-    project_id = hook_set.project.id if hook_set.project else None
-    return SetIdentity(id=project_id or "", source=source, is_whole=is_whole)
+    project = hook_set.project
+    anchor = Path(project.path) if project else paths[0]
+    return SetIdentity(
+        id=(project and project.id) or "",
+        origin=origin_of(anchor if anchor.is_dir() else anchor.parent, project is not None),
+        source=source,
+        is_whole=is_whole,
+    )
 
 
 def _project_targets(project: Project) -> list["PushTarget"]:

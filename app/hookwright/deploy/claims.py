@@ -21,8 +21,13 @@ POLICY_CLAIM: Claim = (TOOL_POLICY.name, POLICY_NAME, "")
 def claims(wanted: Iterable[WantedDocument]) -> set[Claim]:
     found: set[Claim] = set()
     for each in wanted:
-        events = each.events if each.kind == "ExtendedAgent" else [""]
-        found.update((each.kind, each.name, event) for event in events)
+        match each.kind:
+            case "ExtendedAgent":
+                found.update((each.kind, each.name, event) for event in each.events)
+            case "GlobalHook" | "ToolPolicy":
+                found.add((each.kind, each.name, ""))
+            case _:
+                assert_never(each.kind)
     return found
 
 

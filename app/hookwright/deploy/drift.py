@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from hookwright.deploy.claims import POLICY_CLAIM, Claim, live_hooks, place_of
+from hookwright.deploy.claims import POLICY_CLAIM, Claim, claim_name, live_hooks, place_of
 from hookwright.deploy.history import TargetHistory
-from hookwright.deploy.ownership import Authorship, Ownership
+from hookwright.deploy.ownership import Authorship, Ownership, copied_id_warning
 from hookwright.deploy.parts import digests_of
 from hookwright.deploy.records import Change, Delivery
 from hookwright.deploy.snapshot import POLICY_KEY, Snapshot
@@ -58,6 +58,7 @@ def drift_of(
         if change.kind == "ExtendedAgent"
         for note in change.notes
     ]
+    notes += copied_id_warning(snapshot.documents.values(), wanted.identity)
     state = min(states, key=_WORST_FIRST.index)
     return DriftStatus(state, changes, edits, switches, claims, notes)
 
@@ -110,14 +111,13 @@ def _is_as_left(ownership: Ownership, part: str) -> bool:
         return authorship is Authorship.OURS
     if place in history.left:
         return history.left[place] == ownership.digests.get(part)
-    # Otherwise the part is new to the hook set, or else nothing shows that we left it so.
+    # A part that a document of ours lacks is new in the files, so the target is only behind.
+    # Anything else has an unknown author, and counts as drifted.
     is_absent = part not in ownership.digests
     return is_absent and bool(ownership.tags or history.was_there.get(ownership.key))
 
 
 def _switches(snapshot: Snapshot, claims: Collection[Claim]) -> Iterator[Switch]:
+    names = {claim_name(claim) for claim in claims if claim != POLICY_CLAIM}
     for _, body in sorted(snapshot.documents.items()):
-        for switch in switches_in(body):
-            event = switch.hook.split("/")[-2] if body["type"] == "ExtendedAgent" else ""
-            if (body["type"], body["name"], event) in claims:
-                yield switch
+        yield from (switch for switch in switches_in(body) if switch.without_number in names)

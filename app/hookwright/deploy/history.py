@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from hookwright.agent_api.connection import Body
 from hookwright.deploy.parts import HOOK_PART, digests_of, parts_of
 from hookwright.deploy.records import Change, Delivery, SetIdentity
 from hookwright.deploy.tags import digest_tags
@@ -20,6 +21,7 @@ class TargetHistory:
         # What the last push or rollback left, which after a rollback may be someone else's.
         self.left: dict[Place, str | None] = {}
         self.was_there: dict[str, bool] = {}  # by key, after the last push or rollback
+        self.last_stored: dict[str, Body | None] = {}  # by key
         self.deployed: set[Place] = set()  # by this very hook set
         self.drops_tags = False
         self._earlier_writes: dict[tuple[Place, str | None], set[str]] = {}
@@ -44,8 +46,9 @@ class TargetHistory:
         # Pulling a hotfix into some other folder must not let this one overwrite it.
         if delivery.purpose == "switch" or (delivery.purpose == "reading" and not is_this_set):
             return
+        self.last_stored |= delivery.stored
         for change in delivery.plan.changes:
-            # Most pushes leave most documents as the push before did, which adds nothing.
+            # Skip a document that is the same as after the previous push.
             outcome = (delivery.purpose, is_this_set, change, delivery.stored.get(change.key))
             if change.key in delivery.stored and self._last_outcomes.get(change.key) == outcome:
                 continue
@@ -58,7 +61,7 @@ class TargetHistory:
                 self._note_push(delivery, change, is_this_set)
         is_another_set = not self.identity.may_include(pusher)
         if delivery.purpose == "push" and delivery.stored and is_another_set:
-            self._held_by_others[pusher.id or pusher.source] = {
+            self._held_by_others[pusher.id + pusher.origin if pusher.id else pusher.source] = {
                 (change.key, part) for change in delivery.plan.changes for part in change.parts
             }
 

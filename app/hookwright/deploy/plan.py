@@ -10,6 +10,7 @@ from hookwright.agent_api.connection import Body
 from hookwright.agent_api.errors import AgentError
 from hookwright.deploy.claims import POLICY_CLAIM, claim_name, claim_title
 from hookwright.deploy.drift import claims_with_removed, unmanaged
+from hookwright.deploy.ownership import copied_id_warning
 from hookwright.deploy.records import (
     Change,
     Delivery,
@@ -98,6 +99,7 @@ class Planner:
             plan.objections += _fragments_without_agent(resolved, snapshot)
             self._check_against_tools(agent, resolved, plan)
             plan.warnings += _weakened_by_others(resolved, snapshot, plan.changes, accepted)
+            plan.warnings += copied_id_warning(snapshot.documents.values(), plan.identity)
         return plan
 
     def _changes(

@@ -51,7 +51,7 @@ def pulled_body(snapshot: Snapshot, claims: Sequence[Claim]) -> Body:
     return body
 
 
-def reading(wanted: WantedSet, target: PushTarget, snapshot: Snapshot) -> Delivery:
+def record_of_pull(wanted: WantedSet, target: PushTarget, snapshot: Snapshot) -> Delivery:
     """Records which parts the hook set now says just as the target runs them.
 
     A later push may replace those, since its author has seen them.

@@ -9,9 +9,10 @@ from pydantic import BaseModel, Field, ModelWrapValidatorHandler, model_validato
 
 from hookwright.agent_api.connection import Body
 from hookwright.deploy.differences import Difference, differences, unmet
+from hookwright.deploy.origin import are_different_origins
 from hookwright.deploy.parts import parts_of, parts_touched
 from hookwright.deploy.switch import switched_on
-from hookwright.deploy.tags import digest_tags
+from hookwright.deploy.tags import DigestTag, digest_tags
 from hookwright.spec.kinds import KINDS, Kind
 
 Status = Literal["waiting", "writing", "stored", "stored_with_differences", "failed", "unknown"]
@@ -52,18 +53,36 @@ class SetIdentity(BaseModel, frozen=True):
     """Which hook set is being pushed, so that it removes only what it deployed itself."""
 
     id: str = ""  # goes into the tags on a target
+    origin: str = ""  # so does this, which tells a project from a copy with the same id
     source: str = ""  # names it in a journal: its paths, one to a line, or its id on a server
     is_whole: bool = False  # a part of a set says nothing about the hooks that it leaves out
 
+    def tag(self, part: str, digest: str) -> DigestTag:
+        return DigestTag(part, digest, self.id, self.origin)
+
+    def is_named_by(self, tag: DigestTag) -> bool:
+        return bool(tag.set_id) and not self.is_foreign(tag)
+
+    def is_foreign(self, tag: DigestTag) -> bool:
+        """Whether the tag shows that another hook set wrote it."""
+        return tag.set_id not in ("", self.id) or are_different_origins(self.origin, tag.origin)
+
     def is_same_set(self, other: "SetIdentity") -> bool:
-        if self.id and other.id:
-            return self.id == other.id
-        return bool(self.source) and self.source == other.source
+        """Two folders with one id may be a project and its copy, so the id is not enough."""
+        if self.source and self.source == other.source:
+            return self.id == other.id or not (self.id and other.id)
+        if not self.id or self.id != other.id:
+            return False
+        has_same_origin = bool(self.origin) and self.origin == other.origin
+        return has_same_origin or self._holds_paths_of(other)
 
     def may_include(self, other: "SetIdentity") -> bool:
         """Whether the other push was of this set, of some of its files, or does not say."""
         if self.id and other.id:
-            return self.id == other.id
+            return self.id == other.id and not are_different_origins(self.origin, other.origin)
+        return self._holds_paths_of(other)
+
+    def _holds_paths_of(self, other: "SetIdentity") -> bool:
         folders = self.source.splitlines()
         return all(
             any(PurePosixPath(path).is_relative_to(folder) for folder in folders)

@@ -9,8 +9,8 @@ from hookwright.deploy.history import TargetHistory
 from hookwright.deploy.ownership import Ownership
 
 COPIED_ID = (
-    "It carries this project's id, but none of the project's present hooks here does. If "
-    "hookwright.yaml was copied from another team, give it an id of its own."
+    "It carries this project's id, but may come from a copy of the project. If hookwright.yaml "
+    "was copied, give the copy an id of its own."
 )
 
 
@@ -22,27 +22,36 @@ class Removals:
 
 
 def find_removals(
-    live: Mapping[str, Body], claimed: Collection[Claim], history: TargetHistory
+    live: Mapping[str, Body],
+    claimed: Collection[Claim],
+    wanted_hooks: Collection[Claim],
+    history: TargetHistory,
 ) -> Removals:
+    """`claimed` also has what is wanted gone by name, such as an event with an empty list."""
     removals = Removals()
     if not history.identity.is_whole:
         return removals
-    is_id_in_use = False
+    with_our_id = set()
     for claim in live_hooks(live):
         key, part = place = place_of(claim)
         ownership = Ownership(key, live[key], history)
         has_our_id = ownership.carries_our_id(part)
         is_in_journal = _journal_shows_it_is_ours(ownership, part)
+        if has_our_id:
+            with_our_id.add(claim)
         if claim in claimed:
-            is_id_in_use |= has_our_id
-        elif ownership.other_sets(part) or history.is_held_by_another_set(place):
+            continue
+        if ownership.other_sets_tags(part) or history.is_held_by_another_set(place):
             if has_our_id:
                 removals.shared.append(claim)
         elif has_our_id or is_in_journal:
             removals.ours.append(claim)
-            if not is_in_journal:
+            if not is_in_journal and not ownership.carries_our_origin(part):
                 removals.doubtful.append(claim)
-    if is_id_in_use:
+    # Only the id speaks for the doubtful ones. That is enough where this looks like a fresh
+    # checkout with some hooks deleted, but not where it brings hooks or a history of its own.
+    only_deletes = bool(wanted_hooks) and with_our_id.issuperset(wanted_hooks)
+    if only_deletes and not history.deployed:
         removals.doubtful.clear()
     return removals
 

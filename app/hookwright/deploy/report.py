@@ -9,6 +9,7 @@ from typing import Any
 from hookwright.deploy.differences import Difference
 from hookwright.deploy.records import Change, PushTarget, TargetPlan
 from hookwright.deploy.waves import in_waves
+from hookwright.plurals import counted
 
 _MARKS = {"none": "=", "create": "+", "update": "~", "replace": "!", "delete": "-"}
 _DIFF_INDENT = " " * 8
@@ -16,10 +17,6 @@ _DIFF_INDENT = " " * 8
 
 def label(target: PushTarget) -> str:
     return f"{target.url} ({target.environment})" if target.environment else target.url
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def same_plans(plans: Iterable[TargetPlan]) -> list[list[TargetPlan]]:

@@ -1,17 +1,22 @@
 """Plans the way back to what a delivery found, leaving alone whatever it did not change."""
 
 from copy import deepcopy
+from typing import assert_never
 
+from hookwright.agent_api.agent import Agent
 from hookwright.agent_api.client import Client
 from hookwright.agent_api.connection import Body
 from hookwright.agent_api.errors import AgentError
 from hookwright.deploy import policy_changes
 from hookwright.deploy.differences import differences, event_named, unmet
-from hookwright.deploy.records import Change, Delivery, PushOptions, TargetPlan
-from hookwright.deploy.switch import switched_on
+from hookwright.deploy.policy_tag import policy_tags, with_policy_tags
+from hookwright.deploy.records import Change, Delivery, PushOptions, SetIdentity, TargetPlan
+from hookwright.deploy.snapshot import POLICY_KEY
+from hookwright.deploy.switch import keeping_removed_hooks_off, switched_on
 from hookwright.deploy.tags import digest_tags, with_digest_tags
 from hookwright.deploy.wanted import REPLACEMENT
 from hookwright.deploy.wanted_set import with_switches_kept
+from hookwright.spec.kinds import CUSTOM_AGENT
 
 
 def plan_rollback(client: Client, delivery: Delivery, force: bool = False) -> TargetPlan:
@@ -25,7 +30,11 @@ def plan_rollback(client: Client, delivery: Delivery, force: bool = False) -> Ta
     try:
         for change in reversed(sent):
             left = delivery.stored.get(change.key, change.after)
-            plan.changes.append(_undo(change, left, agent.get(change.kind, change.name)))
+            undo = _undo(change, left, agent.get(change.kind, change.name))
+            undo.overwrite = undo.overwrite or _now_shared(undo, left, pushed.identity)
+            plan.changes.append(undo)
+        if any(change.key == POLICY_KEY for change in sent):
+            _restore_policy_tag(agent, pushed, plan)
         plan.signed_in_as = agent.signed_in_as()
     except AgentError as error:
         plan.changes, plan.error = [], str(error)
@@ -33,13 +42,55 @@ def plan_rollback(client: Client, delivery: Delivery, force: bool = False) -> Ta
 
 
 def _undo(change: Change, left: Body | None, live: Body | None) -> Change:
-    if change.kind == "ToolPolicy":
-        return _undo_policy(change, live)
-    if live is None:  # A hook that was deleted while it was switched off comes back off.
+    match change.kind:
+        case "ToolPolicy":
+            return _undo_policy(change, live)
+        case "ExtendedAgent" | "GlobalHook":
+            return _undo_keeping_switches(change, left, live)
+        case _:
+            assert_never(change.kind)
+
+
+def _undo_keeping_switches(change: Change, left: Body | None, live: Body | None) -> Change:
+    """A hook that the push removed while it was switched off comes back off."""
+    if live is None:
         return _undo_document(change, left, None)
     all_on = {"before": _on(change.before), "after": _on(change.after)}
     undo = _undo_document(change.model_copy(update=all_on), _on(left), _on(live))
+    if change.before and undo.after:
+        undo.after = keeping_removed_hooks_off(change.before, live, undo.after)
     return with_switches_kept(undo, live)
+
+
+def _now_shared(undo: Change, left: Body | None, identity: SetIdentity) -> str:
+    """Another set that finds its hook in place writes nothing but a tag."""
+    later_tags = digest_tags(undo.before) - digest_tags(left)
+    if any(tag.part in undo.changed_parts and identity.is_foreign(tag) for tag in later_tags):
+        return f"Another hook set has since deployed the same {undo.title}, and would lose it."
+    return ""
+
+
+def _restore_policy_tag(agent: Agent, pushed: TargetPlan, plan: TargetPlan) -> None:
+    """Otherwise a fresh checkout would take the policy that was put back for a hotfix."""
+    undos = {undo.key: undo for undo in plan.changes}
+    for change in pushed.changes:
+        earlier = policy_tags(change.before, pushed.identity)
+        if earlier == policy_tags(change.after, pushed.identity):
+            continue
+        undo = undos.get(change.key)
+        if undo is None:
+            live = agent.get(change.kind, change.name)
+            undo = _change_of(change, live, _with_handoffs(live))
+            plan.changes.append(undo)
+        undo.after = undo.after and with_policy_tags(undo.after, earlier, pushed.identity)
+
+
+def _with_handoffs(body: Body | None) -> Body | None:
+    """The service returns null for a custom agent's empty list, but does not accept it."""
+    if body is None or body["type"] != CUSTOM_AGENT.name:
+        return body
+    handoffs = {"handoffs": body["properties"].get("handoffs") or []}
+    return body | {"properties": body["properties"] | handoffs}
 
 
 def _on(body: Body | None) -> Body | None:
@@ -56,11 +107,8 @@ def _undo_document(change: Change, left: Body | None, live: Body | None) -> Chan
             _copy(str(path[0]), str(path[-1]), change.before, restored)
             _copy(str(path[0]), str(path[-1]), live, touched_now)
         restored = _with_earlier_tags(restored, change, live)
-    if restored and change.kind == "ExtendedAgent":
-        handoffs = {"handoffs": restored["properties"].get("handoffs") or []}
-        restored = restored | {"properties": restored["properties"] | handoffs}
 
-    undo = _change_of(change, live, restored)
+    undo = _change_of(change, live, _with_handoffs(restored))
     was_edited = differences(left, touched_now) and not change.may_have_left(touched_now)
     if was_edited and undo.action != "none":
         undo.overwrite = (

@@ -1,8 +1,9 @@
 """The off switch. It is stored on the target, so every checkout and every server sees it.
 
 The service has no such switch of its own. An agent-level hook is made on-demand, and a tag holds
-the reason. A custom agent's hook has no activation mode, so a script that does nothing takes its
-place in the list, and carries the reason and the packed hook in its comments.
+the reason, or a last line of its description where the service may drop tags. A custom agent's
+hook has no activation mode, so a script that does nothing takes its place in the list, and carries
+the reason and the packed hook in its comments.
 """
 
 import base64
@@ -24,6 +25,7 @@ from hookwright.spec.kinds import Kind
 LONGEST_REASON = 200  # It goes into a tag, whose limit is not known.
 
 _LABEL = "hookwright-off:"
+_IN_DESCRIPTION = re.compile(rf"(?:\A|\n)({_LABEL}.*)\Z")
 _PLACEHOLDER = re.compile(rf"#!.*\n# {_LABEL}(.+)\n#.*\n# (\S+)\nexit 0\n?")
 
 
@@ -32,6 +34,11 @@ class Switch(BaseModel, frozen=True):
     reason: str
     by: str
     at: datetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+
+    @property
+    def without_number(self) -> str:
+        """An agent-level hook's name, or `agent/Event`."""
+        return self.hook.rsplit("/", 1)[0]
 
     def __str__(self) -> str:
         when = f"{self.at:%Y-%m-%d %H:%M} UTC"
@@ -47,7 +54,7 @@ def switches_in(body: Body | None) -> list[Switch]:
             # Someone who sets it back to `always` in the portal has switched it on.
             if not is_on_demand(body):
                 return []
-            switches = (_parsed(tag.removeprefix(_LABEL)) for tag in _switch_tags(body))
+            switches = (_parsed(label.removeprefix(_LABEL)) for label in _labels(body))
             return [each.model_copy(update={"hook": body["name"]}) for each in switches if each]
         case "ExtendedAgent":
             return [
@@ -76,10 +83,14 @@ def running_hooks(body: Body) -> list[str]:
 
 def switched_on(body: Body) -> Body:
     """The document as it would be with every hook put back."""
-    if switch_tags := _switch_tags(body):
-        mode = {"activationMode": "always"} if switches_in(body) else {}
-        tags = [tag for tag in body["tags"] if tag not in switch_tags]
-        body = body | {"tags": tags, "properties": body["properties"] | mode}
+    if labels := _labels(body):
+        properties = dict(body["properties"])
+        if switches_in(body):
+            properties["activationMode"] = "always"
+        if in_description := _label_in_description(body):
+            properties["description"] = in_description.string[: in_description.start()] or None
+        tags = [tag for tag in body.get("tags") or () if tag not in labels]
+        body = body | {"tags": tags, "properties": properties}
     for event, hooks in events_of(body).items():
         if (restored := [original_hook(hook) for hook in hooks]) != hooks:
             body = with_event(body, event, restored)
@@ -92,7 +103,7 @@ def keeping_switches(live: Body, wanted: Body) -> Body:
     if not switches:
         return wanted
     if live["type"] == "GlobalHook":
-        return wanted if is_on_demand(wanted) else agent_level_hook_off(wanted, switches[0])
+        return wanted if is_on_demand(wanted) else agent_level_hook_off(wanted, switches[0], live)
     for event, hooks in events_of(wanted).items():
         wanted = with_event(wanted, event, _kept_off(events_of(live).get(event, []), hooks))
     return wanted
@@ -102,9 +113,29 @@ def is_on_demand(body: Body) -> bool:
     return str(body["properties"].get("activationMode")).lower() == "ondemand"
 
 
-def agent_level_hook_off(body: Body, switch: Switch) -> Body:
-    tags = [*(body.get("tags") or ()), _LABEL + _written(switch)]
-    return body | {"tags": tags, "properties": body["properties"] | {"activationMode": "onDemand"}}
+def agent_level_hook_off(body: Body, switch: Switch, live: Body) -> Body:
+    """Only a `live` document that has tags shows that the service keeps them."""
+    label = _LABEL + _written(switch)
+    properties = body["properties"] | {"activationMode": "onDemand"}
+    if live.get("tags") and not _label_in_description(live):
+        return body | {"tags": [*(body.get("tags") or ()), label], "properties": properties}
+    description = properties.get("description")
+    properties["description"] = f"{description}\n{label}" if description else label
+    return body | {"properties": properties}
+
+
+def keeping_removed_hooks_off(earlier: Body, live: Body, restored: Body) -> Body:
+    """`restored`, with each hook off that `live` no longer has and that was off in `earlier`."""
+    for event, hooks in events_of(restored).items():
+        was, now = events_of(earlier).get(event, []), events_of(live).get(event, [])
+        pairs = paired_hooks([*map(original_hook, was)], [*map(original_hook, now)])
+        removed = [was[old] for old, new in pairs if old is not None and new is None]
+        hooks = list(hooks)
+        for hook in removed:
+            if original_hook(hook) in hooks:
+                hooks[hooks.index(original_hook(hook))] = hook
+        restored = with_event(restored, event, hooks)
+    return restored
 
 
 def placeholder_for(hook: Body, switch: Switch) -> Body:
@@ -149,8 +180,15 @@ def _unpack(hook: Body) -> tuple[Switch, Body] | None:
     return (switch, original) if isinstance(original, dict) else None
 
 
-def _switch_tags(body: Body) -> list[str]:
-    return [tag for tag in body.get("tags") or () if str(tag).startswith(_LABEL)]
+def _labels(body: Body) -> list[str]:
+    labels = [tag for tag in body.get("tags") or () if str(tag).startswith(_LABEL)]
+    if in_description := _label_in_description(body):
+        labels.append(in_description[1])
+    return labels
+
+
+def _label_in_description(body: Body) -> re.Match[str] | None:
+    return _IN_DESCRIPTION.search(str(body["properties"].get("description")))
 
 
 def _written(switch: Switch) -> str:

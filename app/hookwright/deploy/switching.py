@@ -57,7 +57,7 @@ def _switch_agent_level_hook(agent: Agent, name: str, off: Switch | None) -> tup
             f"{name} is on demand, and not because of a switch, so it runs only in threads that "
             "ask for it. To change that, push it with another `activationMode`."
         )
-    return live, agent_level_hook_off(switched_on(live), off) if off else switched_on(live)
+    return live, agent_level_hook_off(switched_on(live), off, live) if off else switched_on(live)
 
 
 def _switch_in_custom_agent(agent: Agent, hook_id: str, off: Switch | None) -> tuple[Body, Body]:

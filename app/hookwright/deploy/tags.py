@@ -1,7 +1,8 @@
 """The tags that record, on the target itself, what a push wrote and for which hook set.
 
-A tag reads `hookwright:PART:DIGEST`, with `:ID` after it where the hook set has an id. They let a
-checkout with no journal tell its own hooks from a hotfix, and from other people's hooks.
+A tag reads `hookwright:PART:DIGEST`, then `:ID` where the hook set has an id, and `@ORIGIN` where
+it lives in Git. They let a checkout with no journal tell its own hooks from a hotfix, and from
+other people's hooks.
 """
 
 import re
@@ -12,7 +13,7 @@ from urllib.parse import quote, unquote
 
 from hookwright.agent_api.connection import Body
 
-_TAG = re.compile(r"hookwright:([^:]+):([0-9a-f]+)(?::(.+))?")
+_TAG = re.compile(r"hookwright:([^:]+):([0-9a-f]+)(?::([^@]+))?(?:@([0-9a-f]+))?")
 
 
 @dataclass(frozen=True, order=True)
@@ -20,15 +21,19 @@ class DigestTag:
     part: str  # see `parts.py`
     digest: str
     set_id: str = ""
+    origin: str = ""  # see `origin.py`
 
     def __str__(self) -> str:
         tag = f"hookwright:{quote(self.part)}:{self.digest}"
-        return f"{tag}:{self.set_id}" if self.set_id else tag
+        if self.set_id:
+            tag += f":{self.set_id}"
+        return f"{tag}@{self.origin}" if self.origin else tag
 
 
 def digest_tags(body: Body | None) -> set[DigestTag]:
     matches = (_TAG.fullmatch(str(tag)) for tag in _all_tags(body))
-    return {DigestTag(unquote(tag[1]), tag[2], tag[3] or "") for tag in matches if tag}
+    fields = (match.groups(default="") for match in matches if match)
+    return {DigestTag(unquote(part), *others) for part, *others in fields}
 
 
 def other_tags(body: Body | None) -> list[Any]:

@@ -1,4 +1,4 @@
-"""What one document asks of a target, and the little that it may change there."""
+"""Works out the change that one document makes to a target."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -47,7 +47,9 @@ class WantedDocument:
             kind=self.kind,
             name=self.name,
             before=live,
-            after=self._new() if live is None else self._over(live, options.all_fields),
+            after=self.as_new()
+            if live is None
+            else self._merged_with_live(live, options.all_fields),
             parts=self._parts(live, options.all_fields),
             accept_dropped=options.accept_dropped,
             notes=[f"`{key}` is not sent, since the service drops it." for key in self.unsent],
@@ -67,28 +69,28 @@ class WantedDocument:
                 assert_never(self.kind)
         return change
 
-    def _new(self) -> Body:
+    def as_new(self) -> Body:
         defaults: Body = {"handoffs": []} if self.kind == "ExtendedAgent" else {}
         head = {"name": self.name, "type": self.kind, "tags": []}
         return head | self.envelope | {"properties": defaults | self.properties}
 
     def _parts(self, live: Body | None, all_fields: bool) -> list[str]:
         sends_only_hooks = self.kind == "ExtendedAgent" and live is not None and not all_fields
-        others = () if sends_only_hooks else parts_of(self._new())
+        others = () if sends_only_hooks else parts_of(self.as_new())
         return sorted({*self.events, *others})
 
-    def _over(self, live: Body, all_fields: bool) -> Body:
+    def _merged_with_live(self, live: Body, all_fields: bool) -> Body:
         match self.kind:
             case "ExtendedAgent":
-                return self._over_agent(live, all_fields)
+                return self._merged_agent(live, all_fields)
             case "GlobalHook":
-                return self._over_hook(live, all_fields)
+                return self._merged_hook(live, all_fields)
             case "ToolPolicy":
                 return {"name": self.name, "type": self.kind, "properties": self.properties}
             case _:
                 assert_never(self.kind)
 
-    def _over_hook(self, live: Body, all_fields: bool) -> Body:
+    def _merged_hook(self, live: Body, all_fields: bool) -> Body:
         """The document decides how the hook behaves. What it does not mention is kept."""
         theirs = _sendable(live["properties"])
         unknown = {k: v for k, v in (theirs.get("hook") or {}).items() if k not in HOOK_FIELDS}
@@ -100,7 +102,7 @@ class WantedDocument:
             after["tags"] = tags + [t for t in self.envelope.get("tags", ()) if t not in tags]
         return after
 
-    def _over_agent(self, live: Body, all_fields: bool) -> Body:
+    def _merged_agent(self, live: Body, all_fields: bool) -> Body:
         properties = dict(live["properties"])
         envelope = {}
         if all_fields:
@@ -114,7 +116,7 @@ class WantedDocument:
         return after
 
     def _differing_but_unsent(self, live: Body | None, after: Body | None) -> list[str]:
-        whole = self._over_agent(live, all_fields=True) if live else after
+        whole = self._merged_agent(live, all_fields=True) if live else after
         fields = sorted({str(each.path[0]) for each in differences(after, whole)})
         if not fields:
             return []

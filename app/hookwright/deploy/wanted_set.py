@@ -8,13 +8,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from hookwright.agent_api.connection import Body
-from hookwright.deploy.claims import Claim, claims, place_of
+from hookwright.deploy.claims import Claim, claims, live_hooks, place_of
 from hookwright.deploy.history import TargetHistory
 from hookwright.deploy.objections import objections
 from hookwright.deploy.ownership import Ownership
-from hookwright.deploy.policy_tag import add_policy_tag, learn_from_policy_tag
+from hookwright.deploy.policy_tag import (
+    add_policy_tag,
+    learn_from_policy_tag,
+    overwrite_by_additions,
+)
 from hookwright.deploy.records import Change, Delivery, PushOptions, SetIdentity, key_of
 from hookwright.deploy.removals import COPIED_ID, Removals, find_removals
+from hookwright.deploy.snapshot import POLICY_KEY
 from hookwright.deploy.switch import keeping_switches, switched_on, switches_in
 from hookwright.deploy.tags import digest_tags, with_digest_tags
 from hookwright.deploy.wanted import WantedDocument, wanted_from
@@ -34,6 +39,11 @@ class ResolvedSet:
     @cached_property
     def claims(self) -> set[Claim]:
         return claims(self.documents)
+
+    @cached_property
+    def hooks(self) -> set[Claim]:
+        """The claims without the policy, and without events that are wanted empty."""
+        return set(live_hooks({each.key: each.as_new() for each in self.documents}))
 
     @cached_property
     def digest(self) -> str:
@@ -74,9 +84,11 @@ class WantedSet:
             return []
         learn_from_policy_tag(live, history)
         named: list[Claim] = [("GlobalHook", name, "") for name in self.options.delete]
-        removals = find_removals(live, resolved.claims.union(named), history)
+        removals = find_removals(live, resolved.claims.union(named), resolved.hooks, history)
         wanted = _emptying_events(resolved.documents, removals.ours)
         changes = {each.key: self._change(each, live.get(each.key), history) for each in wanted}
+        if policy := changes.get(POLICY_KEY):
+            policy.overwrite = policy.overwrite or overwrite_by_additions(policy, live, history)
         add_policy_tag(list(changes.values()), history)
         for change in _deletions(named, removals, live, history):
             changes[change.key] = change
@@ -98,7 +110,7 @@ class WantedSet:
         change = wanted.change(live and switched_on(live), self.options)
         ownership = Ownership(wanted.key, live, history)
         change.overwrite = ownership.overwrite_by(change)
-        change.after = ownership.tagged(change)
+        change.after = ownership.tagged(change, self.options.force)
         return with_switches_kept(change, live)
 
     def _let_go(self, claim: Claim, changes: dict[str, Change], live: Mapping[str, Body]) -> None:
@@ -106,9 +118,9 @@ class WantedSet:
         key, part = place_of(claim)
         unchanged = Change(kind=claim[0], name=claim[1], before=live[key], after=live[key])
         change = changes.setdefault(key, unchanged)
-        ours = (part, self.identity.id)
-        tags = [tag for tag in digest_tags(change.after) if (tag.part, tag.set_id) != ours]
-        change.after = change.after and with_digest_tags(change.after, tags)
+        tags = digest_tags(change.after)
+        ours = {tag for tag in tags if tag.part == part and self.identity.is_named_by(tag)}
+        change.after = change.after and with_digest_tags(change.after, tags - ours)
         change.notes.append("Removed from this hook set, but kept: another set also deploys it.")
 
 

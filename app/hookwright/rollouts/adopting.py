@@ -6,7 +6,7 @@ from hookwright.builder.content import Content
 from hookwright.builder.merging import merge
 from hookwright.deploy import drift
 from hookwright.deploy.adopt import adopted
-from hookwright.deploy.pull import pulled_files, reading
+from hookwright.deploy.pull import pulled_files, record_of_pull
 from hookwright.deploy.records import Change, PushOptions
 from hookwright.deploy.wanted_set import WantedSet
 from hookwright.errors import HookwrightError
@@ -119,7 +119,7 @@ def _record(
     wanted = WantedSet(hook_set, options, projects.identity_of(set_id))
     push_target = clients.push_target(target, projects.environment_for(hook_set, target))
     row = TargetDeploy.of_reading(
-        target, reading(wanted, push_target, checking.snapshot_of(target))
+        target, record_of_pull(wanted, push_target, checking.snapshot_of(target))
     )
     adoption = Deploy(
         kind=DeployKind.ADOPTION,
