@@ -91,7 +91,7 @@ def work(number, secret, set_id, replicas, tally, stop):
         message = {"draft": {"files": files}, "prompt": "What is 2+2?"}
         script = {"player": "scripted", "replies": "4\n---\n4 DONE"}
         turn = ask("chat", "POST", "/workbench/chat", json=message | script).raise_for_status()
-        return "after 1 rejection" in turn.text
+        return "It took 1 rejection." in turn.text
 
     def simulate(files):
         body = {"files": files, "replies": ["4", "4 DONE"]}
