@@ -148,3 +148,7 @@ def test_an_ignored_finding_can_be_listed_with_its_reason():
     [finding] = lint(given, thorough=False, keep_ignored=True)
     assert (finding.ignored_by.line, finding.ignored_by.reason) == (finding.line, "it is tolerated")
     assert Ignores(given).within(given.hooks[0], "own-rule") == finding.ignored_by
+
+
+def test_a_missing_module_is_reported_once():
+    assert rules(python("import our_helpers")) == ["missing-side-file"]

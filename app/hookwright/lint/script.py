@@ -28,10 +28,6 @@ def is_python_without_shebang(text: str) -> bool:
     return not text.startswith("#!") and bool(_PYTHON.match(text))
 
 
-def fires_at(hook: Hook, moment: Moment) -> bool:
-    return hook.known_event is not None and hook.known_event.moment is moment
-
-
 def can_reject(hook: Hook) -> bool:
     """Whether a rejection means anything at the hook's event."""
     return hook.known_event is not None and hook.known_event.can_reject
@@ -86,7 +82,7 @@ class HookScript:
     @property
     def endless_rejection(self) -> Position | None:
         """A place where the script can reject an answer however often it has done so before."""
-        if not fires_at(self.hook, Moment.ANSWER) or self.has_loop_guard:
+        if self.hook.moment is not Moment.ANSWER or self.has_loop_guard:
             return None
         # A rejection without a reason counts as approval, so it cannot loop.
         replies = [reply for reply in self.facts.replies if reply.may_reject]

@@ -10,7 +10,7 @@ from hookwright.replay.history import History
 from hookwright.replay.items import Item, unanswered_turns
 from hookwright.replay.masking import Masker
 from hookwright.replay.statuses import STATUSES
-from hookwright.simulation.lineup import Lineup, moment_of
+from hookwright.simulation.lineup import Lineup
 from hookwright.spec.events import Moment
 
 
@@ -35,7 +35,7 @@ class ReplayTally:
         self._unanswered += unanswered_turns(history)
         self._blocked_live += sum(item.was_blocked for item in items)
         for hook in lineup.hooks:
-            if moment_of(hook) is not Moment.THREAD_START:
+            if hook.moment is not Moment.THREAD_START:
                 self._verdicts.setdefault(hook.id, Counter())
         self._lineup_notes |= dict.fromkeys(_about(lineup))
 

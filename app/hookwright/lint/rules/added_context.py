@@ -10,7 +10,7 @@ from hookwright.lint.facts.model import ADDED_CONTEXT
 from hookwright.lint.facts.values import quotes_of
 from hookwright.lint.near_misses import hits
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.script import HookScript
 from hookwright.lint.subject import LintSubject, everything
 from hookwright.spec.document import Document
 from hookwright.spec.events import Moment
@@ -44,7 +44,7 @@ def check(subject: LintSubject) -> Iterator[Hit]:
     for script in reversed(subject.scripts):
         hook = script.hook
         adding = [reply for reply in script.facts.replies if ADDED_CONTEXT in reply.entries]
-        if not fires_at(hook, Moment.AFTER_TOOL) or not adding:
+        if hook.moment is not Moment.AFTER_TOOL or not adding:
             continue
         tools = hits(hook.matcher, subject.tools) or (hook.matcher,)
         if shared := [tool for tool in tools if (hook.document, tool) in winners]:

@@ -7,7 +7,6 @@ In other products an empty matcher means every tool. Here it means none. Name th
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import fires_at
 from hookwright.lint.subject import hooks
 from hookwright.spec.document import Hook
 from hookwright.spec.events import Moment
@@ -29,5 +28,5 @@ def check(hook: Hook) -> Iterator[Hit]:
             ("matcher",),
             'Without a matcher this hook never runs. Name the tools, or write "*" for all.',
             # Microsoft documents the matcher for PostToolUse alone.
-            certainty=None if fires_at(hook, Moment.AFTER_TOOL) else "likely",
+            certainty=None if hook.moment is Moment.AFTER_TOOL else "likely",
         )

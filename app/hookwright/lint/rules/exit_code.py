@@ -12,7 +12,7 @@ from hookwright.lint import fixes
 from hookwright.lint.facts.model import Ending
 from hookwright.lint.findings import Fix
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.script import HookScript
 from hookwright.lint.subject import judging_scripts
 from hookwright.lint.wording import find
 from hookwright.spec.events import Moment
@@ -78,7 +78,7 @@ def _reports_a_fault(ending: Ending) -> bool:
 def _exiting(script: HookScript, ending: Ending, code: int) -> Fix | None:
     title = f"Exit with {code}"
     text = script.patched(ending.at, r"(exit +|(?:sys\.)?exit\()\d+\b", rf"\g<1>{code}")
-    if text and fires_at(script.hook, Moment.ANSWER) and not script.has_loop_guard:
+    if text and script.hook.moment is Moment.ANSWER and not script.has_loop_guard:
         rejections = script.hook.get("maxRejections")
         title, text = f"{title}, up to {rejections} times", script.guarded(text, rejections)
     return fixes.rewriting(title, script.hook, text)

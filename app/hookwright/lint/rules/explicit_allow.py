@@ -12,7 +12,7 @@ from hookwright.lint import fixes
 from hookwright.lint.facts.model import PrintedReply
 from hookwright.lint.findings import Fix
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.script import HookScript
 from hookwright.lint.subject import LintSubject, everything
 from hookwright.spec.document import Hook
 from hookwright.spec.events import Moment
@@ -40,7 +40,7 @@ _ALLOW = re.compile(
 @rule(everything, "warning", "likely")
 def check(subject: LintSubject) -> Iterator[Hit]:
     for hook, reply in subject.replies:
-        if fires_at(hook, Moment.BEFORE_TOOL) and reply.allows:
+        if hook.moment is Moment.BEFORE_TOOL and reply.allows:
             yield Hit(
                 hook,
                 reply.at,

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from hookwright.lint import fixes
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import HookScript, fires_at, is_runnable
+from hookwright.lint.script import HookScript, is_runnable
 from hookwright.lint.subject import hooks
 from hookwright.spec.document import Hook
 from hookwright.spec.events import Moment
@@ -34,7 +34,7 @@ _FIELD = ("maxRejections",)
 
 @rule(hooks, "error", "certain")
 def check(hook: Hook) -> Iterator[Hit]:
-    judges_answers = fires_at(hook, Moment.ANSWER)
+    judges_answers = hook.moment is Moment.ANSWER
     is_capped = judges_answers and not hook.is_command
     if "maxRejections" not in hook.fields or is_capped:
         return

@@ -7,7 +7,6 @@ Give them all the same number.
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import fires_at
 from hookwright.lint.subject import documents
 from hookwright.spec.document import Document
 from hookwright.spec.events import Moment
@@ -26,7 +25,7 @@ GOOD = BAD.replace("9", "1")
 @rule(documents, "warning", "certain")
 def check(document: Document) -> Iterator[Hit]:
     judged = [
-        hook for hook in document.hooks if fires_at(hook, Moment.ANSWER) and not hook.is_command
+        hook for hook in document.hooks if hook.moment is Moment.ANSWER and not hook.is_command
     ]
     if not judged:
         return

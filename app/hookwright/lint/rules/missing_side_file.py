@@ -1,8 +1,8 @@
-"""A field names a file that is not there.
+"""A field names a file, or a script imports a module, that is not there.
 
 Microsoft's recipes keep instructions and scripts in files beside the document. The service takes
 text only, so it would store the path as if it were the prompt. Lint the folder that holds both
-files, or put the text in the field.
+files, or put the text in the field. A module must lie beside the script that imports it.
 """
 
 from collections.abc import Iterator

@@ -17,7 +17,7 @@ from hookwright.lint.findings import Fix
 from hookwright.lint.near_misses import hits
 from hookwright.lint.policy_patterns import tools_of
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.script import HookScript
 from hookwright.lint.subject import LintSubject, everything
 from hookwright.lint.wording import listed, short
 from hookwright.spec.document import Hook
@@ -48,7 +48,7 @@ def check(subject: LintSubject) -> Iterator[Hit]:
     denies = [each.pattern for each in subject.patterns_in("deny")]
     overriding: dict[Hook, PrintedReply] = {}
     for hook, reply in subject.replies:
-        if denies and fires_at(hook, Moment.BEFORE_TOOL) and (reply.allows or reply.may_ask):
+        if denies and hook.moment is Moment.BEFORE_TOOL and (reply.allows or reply.may_ask):
             overriding.setdefault(hook, reply)
     for hook, reply in overriding.items():
         met = [deny for deny in denies if hits(hook.matcher, tools_of(deny, subject.tools))]

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from hookwright.lint.facts.model import Ending
 from hookwright.lint.near_misses import hits
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.script import HookScript
 from hookwright.lint.subject import LintSubject, everything
 from hookwright.lint.wording import listed
 from hookwright.spec.events import Moment
@@ -41,7 +41,7 @@ def check(subject: LintSubject) -> Iterator[Hit]:
         hook, facts = script.hook, script.facts
         # A policy covers every custom agent and thread, so it replaces only a hook that does too.
         is_everywhere = hook.is_agent_level and not hook.is_on_demand
-        if not is_everywhere or not fires_at(hook, Moment.BEFORE_TOOL) or not facts.rejections:
+        if not is_everywhere or hook.moment is not Moment.BEFORE_TOOL or not facts.rejections:
             continue
         tools = hits(hook.matcher, subject.tools)
         if all(map(_denies, facts.endings)):

@@ -8,7 +8,6 @@ ask, and Microsoft has moved its recipes over to them.
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import fires_at
 from hookwright.lint.subject import prompts
 from hookwright.spec.document import Hook
 from hookwright.spec.events import Moment
@@ -35,7 +34,7 @@ spec:
 
 @rule(prompts, "warning", "observed", means_broken=True)
 def check(hook: Hook) -> Iterator[Hit]:
-    if fires_at(hook, Moment.BEFORE_TOOL):
+    if hook.moment is Moment.BEFORE_TOOL:
         yield Hit(
             hook,
             ("type",),

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from hookwright.lint import fixes
 from hookwright.lint.facts.prompt import asked_for
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import fires_at
 from hookwright.lint.subject import prompts
 from hookwright.lint.wording import find
 from hookwright.spec.document import Hook
@@ -54,7 +53,7 @@ def check(hook: Hook) -> Iterator[Hit]:
             "any other form is no verdict.",
             None if has_format else fixes.rewriting("Ask for the verdict", hook, mended),
         )
-    elif fires_at(hook, Moment.ANSWER) and not find(_NAMES_REASON, text):
+    elif hook.moment is Moment.ANSWER and not find(_NAMES_REASON, text):
         for reply in asked_for(text):
             if reply.rejects:
                 message = "A rejection with no `reason` counts as approval. Ask for one."

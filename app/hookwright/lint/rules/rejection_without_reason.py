@@ -11,7 +11,7 @@ from hookwright.lint import fixes
 from hookwright.lint.facts.model import Ending
 from hookwright.lint.findings import Fix, Severity
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.script import HookScript
 from hookwright.lint.subject import judging_scripts
 from hookwright.spec.events import Moment
 
@@ -31,7 +31,7 @@ GOOD = BAD.replace('with Owner:"', 'with Owner:" >&2')
 @rule(judging_scripts, "error", "certain")
 def check(script: HookScript) -> Iterator[Hit]:
     hook, facts = script.hook, script.facts
-    is_stop = fires_at(hook, Moment.ANSWER)
+    is_stop = hook.moment is Moment.ANSWER
     severity: Severity = "error" if is_stop else "warning"
     effect = "it counts as approval" if is_stop else "the agent is not told why"
     for reply in facts.replies:
@@ -56,7 +56,7 @@ def _to_stderr(script: HookScript, ending: Ending) -> Fix | None:
     just_before = [each for each in ending.surely_after if each.at.line >= ending.at.line - 1]
     said = [output for output in just_before if not output.replies]
     # Making a Stop rejection count could start a loop that nothing ends.
-    if len(said) != 1 or (fires_at(script.hook, Moment.ANSWER) and not script.has_loop_guard):
+    if len(said) != 1 or (script.hook.moment is Moment.ANSWER and not script.has_loop_guard):
         return None
     if script.hook.language == "bash":
         text = script.patched(said[0].at, r"""echo +(?:"[^"`(\\]*"|'[^']*')""", r"\g<0> >&2")

@@ -73,10 +73,13 @@ def check(script: HookScript) -> Iterator[Hit]:
 
 def _missing_imports(script: HookScript) -> Iterator[Hit]:
     available = _MODULES | {file.module for file in script.modules}
+    # `missing-side-file` reports these, as errors.
+    already_reported = script.hook.document.missing_modules.get(script.hook.text_path, [])
     for file in authored_files(script.hook):
         facts = facts_about(file.text, "python") if file.module else script.facts
         for at, name in facts.imports:
-            if (module := name.partition(".")[0]) not in available:
+            module = name.partition(".")[0]
+            if module not in available and module not in already_reported:
                 message = (
                     f"`{module}` is neither in Python's standard library nor beside this script, "
                     "and may not be installed."

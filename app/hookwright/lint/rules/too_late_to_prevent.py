@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from hookwright.lint.near_misses import hits
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.script import HookScript
 from hookwright.lint.subject import (
     LintSubject,
     everything,
@@ -60,12 +60,12 @@ _MESSAGE = (
 @rule(everything, "warning", "certain", means_broken=True)
 def check(subject: LintSubject) -> Iterator[Hit]:
     for script in subject.scripts:
-        if fires_at(script.hook, Moment.AFTER_TOOL) and _judges_the_action(script):
+        if script.hook.moment is Moment.AFTER_TOOL and _judges_the_action(script):
             places = [at for at, why in script.facts.rejections if find(_PREVENTS, words_of(why))]
             if places and not find(_SAYS_IT_HAS_RUN, script.text):
                 yield Hit(script.hook, places[0], _MESSAGE)
     for hook in prompts(subject):
-        found = fires_at(hook, Moment.AFTER_TOOL) and find(_PROMPT_PREVENTS, hook.text)
+        found = hook.moment is Moment.AFTER_TOOL and find(_PROMPT_PREVENTS, hook.text)
         if found and not find(_SAYS_IT_HAS_RUN, hook.text):
             yield Hit(hook, found[0], _MESSAGE)
 

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 
 from hookwright.lint.facts.model import PERMISSION, PrintedReply
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import fires_at
 from hookwright.lint.subject import LintSubject, everything
 from hookwright.lint.wording import listed, short
 from hookwright.spec.document import Hook
@@ -46,7 +45,7 @@ _ADVICE = {
 def check(subject: LintSubject) -> Iterator[Hit]:
     for hook, reply in subject.replies:
         yield from _unread(hook, reply)
-        if not fires_at(hook, Moment.BEFORE_TOOL) and PERMISSION in reply.entries:
+        if hook.moment is not Moment.BEFORE_TOOL and PERMISSION in reply.entries:
             is_lost = not (reply.get("ok") or reply.get("decision"))
             message = f"`permissionDecision` counts only on PreToolUse. {_VERDICT}"
             yield Hit(hook, reply.at, message, severity=None if is_lost else "note")

@@ -9,7 +9,6 @@ import re
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import fires_at
 from hookwright.lint.subject import prompts
 from hookwright.lint.wording import find
 from hookwright.spec.document import Hook
@@ -42,7 +41,7 @@ _WAY_OUT = re.compile(r"escalat|awaiting|could not|unable", re.IGNORECASE)
 
 @rule(prompts, "note", "guess")
 def check(hook: Hook) -> Iterator[Hit]:
-    if not fires_at(hook, Moment.ANSWER) or find(_WAY_OUT, hook.text):
+    if hook.moment is not Moment.ANSWER or find(_WAY_OUT, hook.text):
         return
     if found := find(_WAITS, hook.text):
         yield Hit(

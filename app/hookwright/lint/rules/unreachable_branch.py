@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from hookwright.lint.facts.model import Comparison
 from hookwright.lint.near_misses import hits
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import HookScript, fires_at
+from hookwright.lint.script import HookScript
 from hookwright.lint.subject import scripts
 from hookwright.lint.wording import short
 from hookwright.spec.events import Moment
@@ -36,7 +36,7 @@ def check(script: HookScript) -> Iterator[Hit]:
         yield Hit(script.hook, at, "The script has always exited before this rejection.")
     for at in script.facts.failure_branches:
         message = "PostToolUse fires only after a tool has succeeded, so this branch never runs."
-        if fires_at(script.hook, Moment.AFTER_TOOL):
+        if script.hook.moment is Moment.AFTER_TOOL:
             yield Hit(script.hook, at, message, certainty="likely")
     for comparison in script.facts.comparisons:
         is_constant = all(isinstance(value, str) for value in comparison.candidates)

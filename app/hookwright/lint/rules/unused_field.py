@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from hookwright.lint import fixes
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import fires_at
 from hookwright.lint.subject import hooks
 from hookwright.spec.document import Hook
 from hookwright.spec.events import Moment
@@ -23,7 +22,7 @@ GOOD = BAD.replace("matcher: RunInTerminal, ", "")
 
 @rule(hooks, "warning", "certain")
 def check(hook: Hook) -> Iterator[Hit]:
-    if fires_at(hook, Moment.ANSWER) and hook.matcher:
+    if hook.moment is Moment.ANSWER and hook.matcher:
         message = "A Stop hook sees every answer, whatever its `matcher`."
         if hook.matcher in ("*", ".*"):
             fix = fixes.safe(fixes.removing(hook, ("matcher",)))

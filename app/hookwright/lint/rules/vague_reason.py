@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator
 
 from hookwright.lint.rule import Hit, rule
-from hookwright.lint.script import fires_at
 from hookwright.lint.subject import LintSubject, everything
 from hookwright.spec.events import Moment
 
@@ -31,7 +30,7 @@ _VAGUE = re.compile(
 @rule(everything, "note", "guess")
 def check(subject: LintSubject) -> Iterator[Hit]:
     for hook, reply in subject.replies:
-        if not fires_at(hook, Moment.ANSWER) or not reply.rejects:
+        if hook.moment is not Moment.ANSWER or not reply.rejects:
             continue
         for reason in reply.constants("reason"):
             if _VAGUE.fullmatch(str(reason)):
