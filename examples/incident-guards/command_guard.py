@@ -1,4 +1,4 @@
-# Hookwright's command_guard, version 1, digest 3f52d0935be1.
+# Hookwright's command_guard, version 1, digest c734528ffeee.
 """Tells what a tool call would do, and whether to pass it, ask or deny it.
 
 A guard that reads text stops mistakes. RBAC is the boundary. Start reading at `Guard`.
@@ -1550,7 +1550,10 @@ def excuses(rule, call):
 		is_another = position >= len(patterns) and is_target and not fits(patterns[-1], operand)
 		if is_another or "/../" in operand:
 			return False
-	return has_all(wanted_options, options)
+	names = [wanted.split("=")[0] for wanted in wanted_options]
+	names += ["-A", "--all-namespaces"] if "-n" in names else []
+	repeats = [option for option in options if option.split("=")[0] in names]
+	return has_all(wanted_options, options) and len(repeats) <= len(wanted_options)
 
 
 # Turns the effects of a call into pass, ask or deny.

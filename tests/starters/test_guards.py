@@ -169,3 +169,14 @@ def test_editing_keeps_the_rest_of_the_script():
     edited = with_settings(script, {"read": "ask", "destroy": "deny", "never_stop": awkward})
     assert 'read="ask",  # não mexer' in edited
     assert read_settings(edited) == read_settings(script) | {"read": "ask", "never_stop": awkward}
+
+
+@pytest.mark.parametrize(
+    ("options", "response"),
+    [("-n lab", "pass"), ("-n lab --all -A", "deny"), ("-n lab --namespace prod", "deny")],
+)
+def test_a_never_rule_for_one_namespace_excuses_no_call_that_reaches_another(options, response):
+    table = dict.fromkeys(("read", "change", "destroy", "reveal", "unknown"), "deny")
+    guard = Guard(**table, never_stop=["kubectl delete pod -n lab"])
+    call = {"command": f"kubectl delete pod {options}"}
+    assert guard.decide("RunInTerminal", call)[0] == response

@@ -1,6 +1,10 @@
 from playwright.sync_api import expect
 
+from hookwright.builder.draft import Draft
 from hookwright.starters import STARTERS
+from hookwright.starters.files import starter_files
+from hookwright.web.guard_editing import edit_guard
+from tests.hook_files import results
 from tests.web.workbench import open_workbench, text_of, wait_for_text
 
 
@@ -52,3 +56,15 @@ def test_a_guard_is_built_tried_and_reopened(page):
     cases = text_of(page, "source")
     assert ("a change asks" in cases, "kubectl scale" in cases) == (True, False)
     assert "a tool call is audited" in cases
+
+
+def test_the_cases_of_an_on_demand_guard_switch_it_on(sandbox):
+    files = starter_files("deny-destructive", {})
+    path = "deny-destructive.yaml"
+    files[path] = files[path].replace("activationMode: always", "activationMode: onDemand")
+    draft = Draft(files, path)
+    for _ in range(2):
+        draft = edit_guard(draft, 0, {"destroy": "deny", "rules": "helm rollback"})
+    ran = results(draft.files, sandbox)
+    assert {result.status for result in ran} == {"passed"}
+    assert len(ran) == len({result.case.name for result in ran})

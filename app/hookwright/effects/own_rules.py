@@ -84,4 +84,8 @@ def excuses(rule: ProgramCall, call: ProgramCall) -> bool:
         is_another = position >= len(patterns) and is_target and not fits(patterns[-1], operand)
         if is_another or "/../" in operand:
             return False
-    return has_all(wanted_options, options)
+    # Nor a second value for its option, or `-A`, which overrides a namespace.
+    names = [wanted.split("=")[0] for wanted in wanted_options]
+    names += ["-A", "--all-namespaces"] if "-n" in names else []
+    repeats = [option for option in options if option.split("=")[0] in names]
+    return has_all(wanted_options, options) and len(repeats) <= len(wanted_options)

@@ -20,6 +20,8 @@ from hookwright.starters.starter import Input
 from hookwright.suites.authoring import CaseData, add_cases
 from hookwright.suites.references import without_cases
 
+_SELECTING = ("agent", "activate")  # the keys that only make a case meet the guard
+
 
 def settings_of(hook: Hook) -> GuardSettings | None:
     """None unless the builder can show this hook."""
@@ -72,11 +74,14 @@ def _with_cases_replaced(
     def is_generated(case: Any) -> bool:
         if not isinstance(case, dict):
             return False
-        return {key: value for key, value in case.items() if key != "agent"} in old
+        return {key: value for key, value in case.items() if key not in _SELECTING} in old
 
     cleared = cases.in_each_suite(draft, lambda _, suite: without_cases(suite, is_generated))
     agent = MAIN_AGENT if hook.is_agent_level else draft.agent
-    new = [{"name": case["name"], **({"agent": agent} if agent else {})} | case for case in new]
+    selection: CaseData = {"agent": agent} if agent else {}
+    if hook.is_on_demand:
+        selection["activate"] = [hook.id]
+    new = [{"name": case["name"], **selection} | case for case in new]
     for path in draft.hook_set.suites:
         if cleared.files[path] != draft.files[path]:
             return cleared.with_text(add_cases(cleared.files[path], new), path)
