@@ -164,3 +164,10 @@ def test_a_guard_that_denies_by_accident_fails_its_case(sandbox, line):
 
     assert "looks like an accident" in result().failures[0]
     assert result(max_errors=1).status == "passed"
+
+
+@pytest.mark.parametrize(("wanted", "status"), [("denied", "failed"), ("withheld", "undecided")])
+def test_a_call_that_ran_was_not_denied_whatever_a_later_judge_would_say(sandbox, wanted, status):
+    cases = [{"tool": terminal("rm -rf shop"), "expect": {"tool": wanted}}]
+    (result,) = results(hook_set(cases, PostToolUse=[VAGUE | {"matcher": "*"}]), sandbox)
+    assert result.status == status

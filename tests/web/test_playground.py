@@ -1,6 +1,9 @@
+import re
+
 import psutil
 from playwright.sync_api import expect
 
+from tests.hook_files import hook_set, python
 from tests.support import wait_until
 from tests.web.workbench import add_starter, ask, choose, open_hook, open_workbench, replace_yaml
 
@@ -102,3 +105,12 @@ def test_a_broken_draft_is_refused_and_the_message_is_kept(page):
     ask(page, "What is 2+2?")
     expect(page.locator(".toast")).to_contain_text("not valid YAML")
     expect(page.locator("#prompt")).to_have_value("What is 2+2?")
+
+
+def test_keeping_a_later_turn_says_that_a_hook_could_see_the_earlier_ones(page, client):
+    files = hook_set(Stop=[python("open(c['execution_summary'])")])
+    created = client.post("/api/sets", json={"name": "Chat", "files": files})
+    open_workbench(page, f"/sets/{created.json()['id']}")
+    for prompt, notice in [("What is 2+2?", "test case$"), ("What is 3+3?", "earlier turns")]:
+        ask(page, prompt).get_by_role("button", name="Keep as a test case").click()
+        expect(page.locator(".toast").last).to_have_text(re.compile(notice))

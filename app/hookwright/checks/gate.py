@@ -12,7 +12,6 @@ from hookwright.lint import RULES, Finding, Ignores, can_object, lint
 from hookwright.lint.findings import Severity
 from hookwright.probes.findings import ProbeFinding
 from hookwright.probes.survey import ProbeProgress, Survey
-from hookwright.simulation.lineup import moment_of
 from hookwright.simulation.workers import Workers
 from hookwright.spec import disk
 from hookwright.spec.document import Hook
@@ -141,7 +140,7 @@ class Gate:
         if objects is False:
             return
         # A script that lint could not follow is taken for a guard only before a tool.
-        is_guard = hook.has_matcher and (objects or moment_of(hook) is Moment.BEFORE_TOOL)
+        is_guard = hook.has_matcher and (objects or hook.moment is Moment.BEFORE_TOOL)
         message = "No case makes it object, so nothing shows that it can. Add one that it catches."
         self._note_unproven(unproven, "never-tripped", "error" if is_guard else "warning", message)
 
@@ -173,7 +172,7 @@ class Gate:
     def _note_probe_finding(self, found: ProbeFinding) -> None:
         hook = found.hook
         message = _in([found.environment] if found.environment else [], found.message)
-        severity = "error" if (found.rule, moment_of(hook)) in _CANNOT_WORK else found.severity
+        severity = "error" if (found.rule, hook.moment) in _CANNOT_WORK else found.severity
         finding = self._about(hook, found.rule, severity, message)
         if found.rule == "not-probed" and not hook.is_command and not finding.ignored_by:
             # Whoever accepted that it needs a model has accepted that it cannot be probed.

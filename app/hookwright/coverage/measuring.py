@@ -20,8 +20,9 @@ from hookwright.coverage.reports import (
 from hookwright.coverage.sample import default_operations
 from hookwright.errors import HookwrightError
 from hookwright.lint import can_object
+from hookwright.plurals import counted
 from hookwright.simulation.calls import play_call
-from hookwright.simulation.lineup import MAIN_AGENT, DocumentIndex, Lineup, moment_of
+from hookwright.simulation.lineup import MAIN_AGENT, DocumentIndex, Lineup
 from hookwright.simulation.replies import is_accidental_rejection
 from hookwright.simulation.steps import HookRun, RunMode, ToolCall, ToolOutcome
 from hookwright.simulation.verdicts import ERRORS
@@ -150,8 +151,8 @@ class CoverageRun:
     def _caveats(self, destroy: CoverageCounts) -> Iterator[str]:
         if error := self._first_error:
             yield (
-                f"A hook failed in {self._errors:,} runs, so these figures may show its failure "
-                f"and not its rules. {error.hook}: {error.reason.splitlines()[0]}"
+                f"A hook failed in {counted(self._errors, 'run')}, so these figures may show "
+                f"its failure and not its rules. {error.hook}: {error.reason.splitlines()[0]}"
             )
         if doubt := self._first_doubt:
             yield f"Undecided calls do not count as stopped. {doubt.hook}: {doubt.reason}"
@@ -190,7 +191,7 @@ def require_documents(hook_set: HookSet) -> HookSet:
 
 
 def _bears_on_calls(hook: Hook) -> bool:
-    if moment_of(hook) is Moment.AFTER_TOOL:  # An audit hook would only double the time.
+    if hook.moment is Moment.AFTER_TOOL:  # An audit hook would only double the time.
         return can_object(hook) is not False
     return hook.has_matcher
 

@@ -33,17 +33,12 @@ class Lineup:
 
     def active_at(self, moment: Moment) -> list[Hook]:
         active = (hook for hook in self.hooks if hook not in self.sitting_out)
-        return [hook for hook in active if moment_of(hook) is moment]
+        return [hook for hook in active if hook.moment is moment]
 
     @property
     def rejection_cap(self) -> int | None:
         prompts = (hook for hook in self.active_at(Moment.ANSWER) if not hook.is_command)
         return max((hook.get("maxRejections") for hook in prompts), default=None)
-
-
-def moment_of(hook: Hook) -> Moment | None:
-    event = hook.known_event
-    return event.moment if event else None
 
 
 def line_up(
@@ -153,7 +148,7 @@ def _why_it_sits_out(hook: Hook, switches: Mapping[str, bool], delegated: bool) 
         if hook.is_on_demand:
             return Ruling("not_matched", "On demand, and off.", assumptions=(Assumption.ON_DEMAND,))
         return Ruling("not_matched", "Switched off for this conversation.")
-    if delegated and moment_of(hook) is Moment.ANSWER and not hook.is_agent_level:
+    if delegated and hook.moment is Moment.ANSWER and not hook.is_agent_level:
         why = "The main agent writes the final answer."
         return Ruling("not_matched", why, assumptions=(Assumption.DELEGATION,))
     return None

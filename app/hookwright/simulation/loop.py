@@ -14,7 +14,7 @@ from hookwright.simulation.agents import Agent, AgentUnavailableError
 from hookwright.simulation.assumptions import Assumption
 from hookwright.simulation.decisions import decide
 from hookwright.simulation.exact_judge import exact_judge
-from hookwright.simulation.lineup import Lineup, moment_of
+from hookwright.simulation.lineup import Lineup
 from hookwright.simulation.runner import Runner, hook_run
 from hookwright.simulation.steps import (
     Decision,
@@ -284,12 +284,12 @@ class Conversation:
         assumed = []
         if self.lineup.is_delegated and hook.is_agent_level and hook.has_matcher:
             assumed.append(Assumption.DELEGATED_TOOLS)
-        if self._has_called_a_tool(hook) and _reads_transcript(hook):
+        if self._has_called_a_tool(hook) and reads_transcript(hook):
             assumed.append(Assumption.TRANSCRIPT)
         return replace(run, assumptions=(*run.assumptions, *assumed)) if assumed else run
 
     def _has_called_a_tool(self, hook: Hook) -> bool:
-        if moment_of(hook) is Moment.AFTER_TOOL:
+        if hook.moment is Moment.AFTER_TOOL:
             return True
         return any(isinstance(message, ToolEnd) for message in self.messages)
 
@@ -361,7 +361,7 @@ def _seen_by_agent(
 
 
 @lru_cache(maxsize=256)
-def _reads_transcript(hook: Hook) -> bool:
+def reads_transcript(hook: Hook) -> bool:
     if "execution_summary" in hook.text:
         return True
     return not hook.is_command and "transcript" in hook.text.lower()

@@ -11,7 +11,6 @@ from itertools import islice
 from typing import Any
 
 from hookwright.simulation.assumptions import Assumption
-from hookwright.simulation.lineup import moment_of
 from hookwright.simulation.steps import Ruling
 from hookwright.simulation.verdicts import Verdict
 from hookwright.spec.document import Hook
@@ -118,7 +117,7 @@ def _holds_verdict(hook: Hook, reply: dict[str, Any]) -> bool:
         return False
     if not _can_reject(hook):
         return True  # Adding context is all that such a hook can do.
-    return moment_of(hook) is Moment.BEFORE_TOOL and bool(specific.get("permissionDecision"))
+    return hook.moment is Moment.BEFORE_TOOL and bool(specific.get("permissionDecision"))
 
 
 def _echoes_prompt(hook: Hook, text: str) -> bool:
@@ -150,7 +149,7 @@ def _from_object(hook: Hook, reply: dict[str, Any]) -> Ruling:
         return failure(hook, fault, Assumption.BAD_OUTPUT)
     notes = [f"The service does not read `{key}`." for key in reply if key not in _KNOWN_KEYS]
     permission = specific.get("permissionDecision")
-    if permission and moment_of(hook) is not Moment.BEFORE_TOOL:
+    if permission and hook.moment is not Moment.BEFORE_TOOL:
         permission = None
         notes.append("`permissionDecision` counts only before a tool.")
     ruling = _decision(hook, reply, permission, specific.get("permissionDecisionReason"))
@@ -162,7 +161,7 @@ def _from_object(hook: Hook, reply: dict[str, Any]) -> Ruling:
 
 
 def _fault(hook: Hook, reply: dict[str, Any], specific: Any) -> str | None:
-    can_ask = moment_of(hook) is Moment.BEFORE_TOOL
+    can_ask = hook.moment is Moment.BEFORE_TOOL
     decisions = (None, "allow", "block", "ask") if can_ask else (None, "allow", "block")
     if not isinstance(specific, dict):
         return "`hookSpecificOutput` must be an object."
@@ -194,7 +193,7 @@ def _decision(
     if decision == "ask":
         advice = "To ask, set hookSpecificOutput.permissionDecision to ask."
         return Ruling("pass", notes=(advice,), assumptions=(Assumption.DECISION_ASK,))
-    if moment_of(hook) is Moment.BEFORE_TOOL and "allow" in (decision, permission):
+    if hook.moment is Moment.BEFORE_TOOL and "allow" in (decision, permission):
         caution = "An allow before a tool skips access policies and approvals."
         return Ruling("explicit_allow", _text(reason), notes=(caution,))
     return Ruling("pass", _text(reason))
@@ -206,7 +205,7 @@ def _rejection(hook: Hook, reason: str, is_reason_given: bool) -> Ruling:
         return Ruling("reject_ignored", reason, notes=(note,))
     if reason.strip():
         return Ruling("reject", reason)
-    if moment_of(hook) is not Moment.ANSWER:
+    if hook.moment is not Moment.ANSWER:
         return Ruling("reject", assumptions=(Assumption.BLANK_REASON,))
     # The docs cover a reason that is missing. That a blank one counts the same is our reading.
     assumed = (Assumption.BLANK_REASON,) if is_reason_given else ()

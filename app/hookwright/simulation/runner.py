@@ -14,7 +14,6 @@ from hookwright.simulation import replies
 from hookwright.simulation.assumptions import Assumption
 from hookwright.simulation.exact_judge import exact_judge
 from hookwright.simulation.judges import Answer, Judge, Question
-from hookwright.simulation.lineup import moment_of
 from hookwright.simulation.steps import HookRun, Ruling, Trace
 from hookwright.simulation.tracebacks import in_authors_files
 from hookwright.spec.document import Hook
@@ -83,7 +82,7 @@ class Runner:
             cause = "This prompt is not a literal test, so it takes a model or a person to judge."
             return hook_run(hook, Ruling("undecided", cause), NO_JUDGE, Trace(question.prompt))
         ruling = _from_answer(hook, answer)
-        if moment_of(hook) is Moment.BEFORE_TOOL:
+        if hook.moment is Moment.BEFORE_TOOL:
             ruling = _assuming(ruling, Assumption.PROMPT_BEFORE_TOOL)
         trace = Trace(question.prompt, answer.reply, seconds=answer.seconds, tokens=answer.tokens)
         return hook_run(hook, ruling, answer.judge, trace)
@@ -96,7 +95,7 @@ class Runner:
 
 
 def hook_run(hook: Hook, ruling: Ruling, decided_by: str, trace: Trace | None = None) -> HookRun:
-    if trace and moment_of(hook) is Moment.THREAD_START:
+    if trace and hook.moment is Moment.THREAD_START:
         ruling = _assuming(ruling, Assumption.START)
         if not hook.is_agent_level:
             ruling = _assuming(ruling, Assumption.START_ON_CUSTOM_AGENT)

@@ -86,6 +86,11 @@ def _still_certain(expect: Mapping[str, Any], played: Play) -> dict[str, Any]:
     for key in ("answer", "tool"):
         if key in expect and played.observed[key] != "undecided":
             certain[key] = expect[key]
+    if played.has_run_last_call:  # No hook after the tool can make that a deny or an ask.
+        if expect.get("tool") in ("denied", "asked"):
+            certain["tool"] = expect["tool"]
+        if "decided_by" in expect:
+            certain["decided_by"] = expect["decided_by"]
     decided = {hook for hook, verdict in played.verdicts.items() if verdict != "undecided"}
     certain["verdicts"] = {hook: pinned[hook] for hook in pinned if hook in decided}
     return certain

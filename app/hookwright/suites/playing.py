@@ -60,6 +60,12 @@ class Play:
         return None
 
     @property
+    def has_run_last_call(self) -> bool:
+        decisions = [step.decision for step in self.steps if isinstance(step, ToolEnd)]
+        last = decisions[-1] if decisions else None
+        return last is not None and last.action == "run"
+
+    @property
     def has_made_every_call(self) -> bool:
         """Whether the tool calls are over and decided, whatever becomes of the answer."""
         drafts = [step for step in self.steps if isinstance(step, DraftAnswer)]

@@ -12,7 +12,7 @@ from hookwright.identity.roles import User
 from hookwright.llm import Model
 from hookwright.sandbox import Cancelled, Sandbox
 from hookwright.simulation.judges import Answer, Question, personal_verdict
-from hookwright.simulation.loop import Conversation
+from hookwright.simulation.loop import Conversation, reads_transcript
 from hookwright.simulation.runner import Runner
 from hookwright.simulation.steps import (
     DraftAnswer,
@@ -22,6 +22,7 @@ from hookwright.simulation.steps import (
     message_from_json,
     shortened,
 )
+from hookwright.spec.document import Hook
 from hookwright.spec.hook_set import HookSet
 from hookwright.suites.kept_turns import why_not_keepable
 from hookwright.suites.renames import outline
@@ -51,7 +52,7 @@ class ChatTurn:
         """`hook_set` has its environment's values in it."""
         lineup, setting = options.lineup(hook_set), options.setting(hook_set)
         runner = Runner(sandbox, options.judges(self._judge, model), self.cancel, options.clock)
-        history = self._history(options.earlier)
+        history = list(self._history(options.earlier))
         conversation = Conversation(lineup, runner, history, mode=options.mode)
         actor = options.actor(lineup, self._draft, model, self.cancel)
         self._show("opening", setting)
@@ -66,6 +67,7 @@ class ChatTurn:
         payload = {
             "steps": steps,
             "setting": setting | {"judged": self._verdicts},
+            "may_depend_on_history": bool(history) and any(map(_looks_back, lineup.hooks)),
             "outline": outline(hook_set.unresolved or hook_set),
             "files": {file.path: file.text for file in hook_set.hook_files},
         }
@@ -110,3 +112,7 @@ class ChatTurn:
         raise HookwrightError(
             f"The turn waited {_WAIT_MINUTES} minutes for your answer. Send it again."
         )
+
+
+def _looks_back(hook: Hook) -> bool:
+    return reads_transcript(hook) or "current_turn" in hook.text

@@ -119,6 +119,8 @@ def keep_as_case(
     edited = cases.with_cases(sent.draft, [case])
     is_new = edited.files != sent.draft.files
     notice = "Kept as a test case" if is_new else "This turn is a test case already"
+    if is_new and payload.get("may_depend_on_history"):
+        notice += ", without the earlier turns. A hook can see those, so the case may fail."
     return edit_response(request, sent.draft, edited, notice=notice)
 
 
