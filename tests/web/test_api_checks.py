@@ -66,3 +66,10 @@ def test_a_simulated_call_meets_the_policy_in_the_chosen_mode(client):
     for mode, outcome in (("review", "asked"), ("autonomous", "delivered")):
         sent = {"files": files, "replies": ["DONE"], "tool": terminal("ls"), "mode": mode}
         assert client.post("/api/simulate", json=sent).json()["tool"] == outcome
+
+
+def test_a_simulated_turn_names_its_environment(client):
+    files = FILES | {"hookwright.yaml": "environments: {dev: {}, prod: {}}"}
+    for asked, named in ((None, "dev"), ("prod", "prod")):
+        sent = {"files": files, "environment": asked}
+        assert client.post("/api/simulate", json=sent).json()["environment"] == named

@@ -147,7 +147,10 @@ async def simulate_turn(
     model: AppModel,
     sent: Turn,
 ) -> Json:
-    """Answers as `hookwright simulate --format json` does, with long output cut short."""
+    """Answers as `hookwright simulate --format json` does, with long output cut short.
+
+    It also names the `environment` whose values were put in.
+    """
 
     def work(cancel: threading.Event) -> Json:
         resolved = sent.hook_set(database).require_readable().for_environment(sent.environment)
@@ -160,7 +163,9 @@ async def simulate_turn(
         scene = Scene("turn", sent.prompt, tuple(sent.replies), calls, mode=sent.mode, now=now)
         runner = HookRunner(sandbox, judges_for(model), cancel)
         turn = turn_as_json(play(scene, lineup, runner, model).steps)
-        return turn | {"steps": [shortened(step) for step in turn["steps"]]}
+        steps = [shortened(step) for step in turn["steps"]]
+        environment = resolved.environment.name if resolved.environment else None
+        return turn | {"steps": steps, "environment": environment}
 
     return await _while_wanted(request, work)
 
