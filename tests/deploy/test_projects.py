@@ -117,6 +117,36 @@ def test_a_rollback_undoes_the_last_push_and_no_earlier_one(run, fleet, save, fl
     assert words(fleet) == ["dev", "staging", "prod", "prod"]
 
 
+def test_a_rollback_after_a_push_that_wrote_nothing_spares_the_push_before(run, fleet, save):
+    run("push", "hooks", "--yes")
+    save(project(fleet, dev="impact"), "hooks/hookwright.yaml")
+    fleet["dev"][0].agent.quirks = {"empty-403"}
+    assert run("push", "hooks", "--yes").code == 1
+    fleet["dev"][0].agent.quirks = set()
+    assert (run("rollback", "hooks").code, words(fleet)) == (2, ["dev", "staging", "prod", "prod"])
+    assert (run("rollback", "hooks", "--earlier").code, words(fleet)) == (0, [""] * 4)
+
+
+def test_the_last_hooks_of_a_project_are_deleted_by_name(run, fleet, tmp_path):
+    run("push", "hooks", "--yes")
+    for file in (tmp_path / "hooks").glob("*.json"):
+        file.unlink()
+    assert run("push", "hooks", "--yes", "--prune").code == 2
+    assert run("push", "hooks", "--yes", "--prune", "--delete", "gate").code == 0
+    assert fleet["dev"][0].hook_names() == ["plain"]
+
+
+def test_a_plan_folds_a_new_module_but_shows_an_edit_to_one(run, fleet, save):
+    script = "#!/usr/bin/env python3\nfrom limits import LONGEST\n\nassert LONGEST > 0\n"
+    save(hook("bundled", {"type": "command", "script": script}), "hooks/bundled.json")
+    save("LONGEST = 100\n", "hooks/limits.py")
+    shown = run("push", "hooks", "--yes").stdout
+    assert "+ bundled module limits.py, 3 lines" in shown
+    assert ("assert LONGEST > 0" in shown, "LONGEST = 100" in shown) == (True, False)
+    save("LONGEST = 200\n", "hooks/limits.py")
+    assert "+LONGEST = 200" in run("plan", "hooks").stdout
+
+
 def test_a_fresh_checkout_prunes_what_was_deleted(run, fleet, tmp_path):
     run("push", "hooks", "--yes")
     shutil.rmtree(tmp_path / ".hookwright")

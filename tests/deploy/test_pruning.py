@@ -76,6 +76,16 @@ def test_two_teams_with_one_example_share_its_hooks_until_both_let_go(site):
     assert site.hook_names() == ["gate"]
 
 
+def test_a_shared_hook_is_behind_until_the_other_team_changes_it(site):
+    ours, theirs = site.checkout("team-a"), site.checkout("team-b")
+    ours.push(hook())
+    theirs.push(hook())
+    edited = hook(definition=prompt("impact"))
+    assert ours.drift(edited).state == "behind"
+    theirs.push(hook(definition=prompt("author")), force=True)
+    assert ours.drift(edited).state == "drifted"
+
+
 def test_a_team_without_an_id_does_not_prune_a_hook_that_it_found_in_place(site):
     site.push(*BOTH)
     second = site.checkout(source="/second/team")

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -29,6 +30,28 @@ def test_two_replicas_never_deploy_to_one_target_at_once(me, emulator, start_ser
     assert "still running" in elsewhere.refused(f"/deploys/{first}/rollback")
     emulator.agent("dev").quirks = set()
     assert elsewhere.outcome(first)[0] == "stored"
+
+
+def test_a_deploy_is_stopped_from_another_replica_and_resumed(
+    me, emulator, dev, prod, start_server
+):
+    elsewhere = ApiUser(start_server().client())
+    deploy = me.plan(me.create(files()), dev, prod)
+    assert "not running" in elsewhere.refused(f"/deploys/{deploy}/stop")
+    emulator.agent("dev").quirks = {"hang"}
+    me.post(f"/deploys/{deploy}/start")
+    wait_until(lambda: live(emulator, "dev"))
+    elsewhere.post(f"/deploys/{deploy}/stop")
+    (run,) = (each for each in threading.enumerate() if each.name == f"deploy {deploy}")
+    wait_until(run.halt.is_set)
+    emulator.agent("dev").quirks = set()
+    assert (me.outcome(deploy), live(emulator, "prod")) == (
+        ("stopped", ["stored", "waiting"]),
+        None,
+    )
+    halted = me.events("deploy.")[-1]
+    assert (halted["action"], "stopped_by" in halted["details"]) == ("deploy.halted", True)
+    assert me.start(deploy) == ("stored", ["stored"] * 2)
 
 
 @contextmanager

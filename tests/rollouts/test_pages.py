@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -143,3 +145,20 @@ def test_an_author_proposes_a_second_person_approves_and_a_deployer_ships(team, 
     press(deployer, "Push this plan")
     expect(deployer.get_by_role("heading", name="Stored and read back")).to_be_visible()
     assert live(emulator, "prod")["command"] == "exit 0"
+
+
+def test_a_running_deploy_is_stopped_from_its_page(me, emulator, dev, prod, page):
+    deploy = me.plan(me.create(files()), dev, prod)
+    may_answer = threading.Event()
+    write = emulator.agent("dev").write
+    emulator.agent("dev").write = lambda *document: may_answer.wait(60) and write(*document)
+    me.post(f"/deploys/{deploy}/start")
+    page.goto(f"/deploys/{deploy}")
+    page.get_by_role("button", name="Stop", exact=True).click(delay=700)  # Spans a refresh.
+    expect(page.get_by_role("heading", name="Stopping…")).to_be_visible()
+    (run,) = (each for each in threading.enumerate() if each.name == f"deploy {deploy}")
+    assert run.halt.wait(60)
+    may_answer.set()
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    assert live(emulator, "prod") is None
+    expect(page.get_by_role("button", name="Stop", exact=True)).to_have_count(0)

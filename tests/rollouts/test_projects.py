@@ -1,7 +1,8 @@
 import json
 
 from hookwright.emulator.state import agent_url
-from tests.rollouts.api_user import hotfix, live
+from tests.deploy.bodies import command, hook
+from tests.rollouts.api_user import files, hotfix, live
 
 GATE = """\
 name: gate
@@ -65,6 +66,16 @@ def test_adopt_changes_the_value_and_keeps_the_placeholder(me, emulator, dev, pr
     me.adopt(set_id, prod)
     assert me.files(set_id) == FILES | {"hookwright.yaml": PROJECT.replace("50", "99")}
     assert me.states(set_id) == ["in_sync", "in_sync"]
+
+
+def test_a_hook_that_the_last_push_left_alone_is_still_pruned_unforced(me, emulator, dev):
+    old = {"old.json": json.dumps(hook("old"))}
+    me.push(set_id := me.create(files() | old), dev)
+    me.save(set_id, files(command(timeout=9)) | old)
+    me.push(set_id, dev)
+    me.save(set_id, files(command(timeout=9)))
+    me.push(set_id, dev, prune=True)
+    assert live(emulator, "dev", "old") is None
 
 
 def test_a_copy_of_a_project_never_prunes_the_originals_hooks(me, emulator, dev):

@@ -12,7 +12,7 @@ from typing import TypeVar
 import typer
 
 from hookwright.agent_api.client import Client, at_once
-from hookwright.cli.inputs import load_documents
+from hookwright.cli.inputs import load_documents, say_skipped
 from hookwright.cli.output import one_line, say, show
 from hookwright.cli.progress import Progress
 from hookwright.cli.targets import choose_targets, identity_of
@@ -22,6 +22,7 @@ from hookwright.deploy.journal_file import JournalFile
 from hookwright.deploy.plan import Planner
 from hookwright.deploy.records import Delivery, PushOptions, PushTarget, TargetPlan
 from hookwright.deploy.waves import check_order
+from hookwright.spec import disk
 
 Item = TypeVar("Item")
 
@@ -57,7 +58,11 @@ def prepare(
     options: PushOptions,
 ) -> tuple[Planner, list[PushTarget]]:
     """Reads the hook set, and chooses its targets in the order of deploying."""
-    hook_set = load_documents(paths, name)
+    if options.delete and name is None:  # The hook to delete may have been the set's last.
+        hook_set = disk.load(paths).require_readable()
+        say_skipped(hook_set)
+    else:
+        hook_set = load_documents(paths, name)
     targets = choose_targets(hook_set, given_targets, environments)
     check_order(each.environment for each in targets)
     return Planner(hook_set, options, identity_of(hook_set, paths, name)), targets

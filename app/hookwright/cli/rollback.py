@@ -22,6 +22,10 @@ def command(
     force: Annotated[
         bool, typer.Option("--force", help="Also where someone has edited the same hooks since.")
     ] = False,
+    earlier: Annotated[
+        bool,
+        typer.Option("--earlier", help="If the last push failed unwritten, undo the one before."),
+    ] = False,
     journal: targets.Journal = targets.JOURNAL,
 ) -> None:
     """Put back what the last push found, from its journal."""
@@ -36,13 +40,16 @@ def command(
     chosen = targets.choose_targets(hook_set, target, env)
     identity = targets.identity_of(hook_set, [folder or Path()]) if hook_set else None
     journal_file = JournalFile(journal)
-    pushes = _last_pushes(chosen, journal_file.by_target(), identity)
+    tried = _pushes(chosen, journal_file.by_target(), identity)
+    pushes = {push.plan.target.url: push for push in tried if push.wrote}
     unchanged = [each.url for each in chosen if each.url not in pushes]
     if unchanged and (target or not pushes):
         raise HookwrightError(
             f"{journal} records no push that changed {unchanged[0]}. "
             "Run this in the folder that push ran in, or name its journal with --journal."
         )
+    if not target and not earlier:
+        _require_last_push_wrote(tried)
     undone = list(pushes.values()) if target else _of_last_command(list(pushes.values()))
     for when in sorted({f"{push.at:%Y-%m-%d %H:%M}" for push in undone}):
         say(f"Undoing the push of {when} UTC.")
@@ -59,19 +66,30 @@ def command(
         raise typer.Exit(deploying.deliver(client, deliveries, journal_file))
 
 
-def _last_pushes(
+def _pushes(
     chosen: Sequence["PushTarget"],
     history: Mapping[str, Sequence["Delivery"]],
     identity: "SetIdentity | None",
-) -> dict[str, "Delivery"]:
-    """By target. With an identity, other hook sets' pushes are passed over."""
-    pushes = {}
-    for target in chosen:
-        for delivery in history.get(target.url, ()):
-            is_ours = identity is None or identity.may_include(delivery.plan.identity)
-            if is_ours and delivery.purpose == "push" and delivery.wrote:
-                pushes[target.url] = delivery
-    return pushes
+) -> list["Delivery"]:
+    """Each target's oldest first. With an identity, other hook sets' pushes are passed over."""
+    return [
+        delivery
+        for target in chosen
+        for delivery in history.get(target.url, ())
+        if delivery.purpose == "push"
+        and (identity is None or identity.may_include(delivery.plan.identity))
+    ]
+
+
+def _require_last_push_wrote(pushes: Sequence["Delivery"]) -> None:
+    """Someone who rolls back after a failed push does not mean to undo the good one before it."""
+    last_run = max(pushes, key=lambda push: push.at).run
+    last = [push for push in pushes if push.run == last_run]
+    if not any(push.wrote for push in last) and not all(push.is_good for push in last):
+        raise HookwrightError(
+            "The last push failed before it wrote anything, so it left nothing to roll back. "
+            "To undo the push before it, add --earlier."
+        )
 
 
 def _of_last_command(pushes: list["Delivery"]) -> list["Delivery"]:

@@ -98,6 +98,8 @@ def identity_of(hook_set: HookSet, paths: Sequence[Path], name: str | None = Non
     source = "\n".join(sorted({path.resolve().as_posix() for path in paths}))
     # With --name, the same folder may go to a different custom agent each time.
     is_whole = name is None and all(path.is_dir() for path in paths)
+    if not hook_set.documents:  # An empty folder is more often a bad checkout than a wish.
+        is_whole = False
     project = hook_set.project
     anchor = Path(project.path) if project else paths[0]
     return SetIdentity(

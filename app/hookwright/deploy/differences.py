@@ -9,6 +9,7 @@ from itertools import product, zip_longest
 from typing import Any, assert_never
 
 from hookwright.agent_api.connection import Body
+from hookwright.deploy import folding
 from hookwright.deploy.tags import other_tags
 from hookwright.deploy.text_diff import text_diff
 from hookwright.spec import emit
@@ -61,6 +62,9 @@ class Difference:
     def lines(self) -> list[str]:
         diff = text_diff(self._text(self.old), self._text(self.new))
         return [line.removesuffix("\n") for line in diff if line != "@@ line 1"]
+
+    def sections(self) -> list[folding.DiffSection]:
+        return list(folding.sections(self.lines()))
 
     def _shown(self, value: Any) -> str:
         if value is not None:

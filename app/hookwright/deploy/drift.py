@@ -107,6 +107,8 @@ def _drifted_parts(change: Change, history: TargetHistory) -> list[str]:
 def _is_as_left(ownership: Ownership, part: str) -> bool:
     history, place = ownership.history, (ownership.key, part)
     authorship = ownership.of(part)
+    if authorship is Authorship.ANOTHER_SET:
+        return ownership.is_shared_with_us(part)
     if authorship is not Authorship.UNKNOWN:  # also for a hotfix that a rollback has put back
         return authorship is Authorship.OURS
     if place in history.left:

@@ -44,6 +44,9 @@ class Ownership:
     def other_sets_tags(self, part: str) -> set[DigestTag]:
         return {tag for tag in self._matching_tags(part) if self.identity.is_foreign(tag)}
 
+    def is_shared_with_us(self, part: str) -> bool:
+        return bool(self._matching_tags(part) - self.other_sets_tags(part))
+
     def carries_our_id(self, part: str) -> bool:
         return any(map(self.identity.is_named_by, self._tags_of(part)))
 
@@ -64,7 +67,8 @@ class Ownership:
                 sentences.append(f"This undoes an edit to {subject}, made since the last push.")
             elif authorship is Authorship.ANOTHER_SET:
                 owners = " and ".join(sorted(set(map(self._owner, self.other_sets_tags(part)))))
-                sentences.append(f"This changes {subject}, which {owners} deployed.")
+                verb = "also deploys" if self.is_shared_with_us(part) else "deployed"
+                sentences.append(f"This changes {subject}, which {owners} {verb}.")
             elif authorship is Authorship.UNKNOWN and _loses_something(change, part, old, new):
                 verb = "replaces" if part in new else "removes"
                 sentences.append(f"This {verb} {subject}, which no push is known to have written.")

@@ -69,7 +69,11 @@ def difference_lines(found: Iterable[Difference]) -> Iterator[str]:
             continue
         if each.path:
             yield f"      {each.field}:"
-        yield from (_DIFF_INDENT + line for line in each.lines())
+        for section in each.sections():
+            if section.summary:
+                yield f"{_DIFF_INDENT}{section.summary} (`plan --format json` has them)"
+            else:
+                yield from (_DIFF_INDENT + line for line in section.lines)
 
 
 def plan_json(plan: TargetPlan) -> dict[str, Any]:

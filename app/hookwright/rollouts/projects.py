@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from sqlalchemy.orm import Session
 
 from hookwright.agent_api.address import AddressError, endpoint, spellings
+from hookwright.deploy.parts import digest_of
 from hookwright.deploy.records import SetIdentity
 from hookwright.deploy.waves import check_order
 from hookwright.errors import HookwrightError
@@ -20,7 +21,8 @@ from hookwright.workspace.targets import Target
 
 def identity_of(set_id: str) -> SetIdentity:
     # Not the project file's id: a duplicate shares that, and would prune the original's hooks.
-    return SetIdentity(id=set_id, source=set_id, is_whole=True)
+    # Nothing copies a hook set's own id, so that also serves as its origin.
+    return SetIdentity(id=set_id, origin=digest_of(set_id), source=set_id, is_whole=True)
 
 
 def environment_for(hook_set: HookSet, target: Target) -> str:

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from hookwright.agent_api.client import at_once
 from hookwright.deploy.apply import roll_out
 from hookwright.deploy.records import Delivery
-from hookwright.rollouts import checking, deploys, fleet, gate, planning
+from hookwright.rollouts import checking, deploys, fleet, gate, planning, stopping
 from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.rollouts.deploys import Deploy, TargetDeploy
 from hookwright.rollouts.gate import GateError
@@ -100,6 +100,7 @@ def _admit(db: Session, actor: Actor, deploy_id: str) -> Deploy:
         _audit(db, actor, action, deploy, deploy.pending)
         deploy.actor_id, deploy.started_at = actor.id, now()
     deploy.phase = Phase.RUNNING
+    stopping.clear(db, deploy.id)
     db.commit()
     return deploy
 
@@ -147,7 +148,8 @@ class DeployRun(threading.Thread):
     def _roll_out(self) -> None:
         pending = list(self._pending.values())
         deliveries = at_once(self._ready_to_send, pending)
-        roll_out(self.clients.client, deliveries, self, self.halt)
+        with stopping.watching(self.clients.database, self.deploy.id, self.halt):
+            roll_out(self.clients.client, deliveries, self, self.halt)
         if not self.halt.is_set():
             tried = [delivery for delivery in deliveries if delivery.status != "waiting"]
             checking.check(self.clients, [self._pending[each.id].target for each in tried])
@@ -155,7 +157,11 @@ class DeployRun(threading.Thread):
             db.execute(update(Deploy).filter_by(id=self.deploy.id).values(phase=Phase.ENDED))
             deploy = deploys.get(db, self.deploy.id, with_records=False)
             action = self._ending(deploy)
-            _audit(db, self.actor, action, deploy, deploy.target_deploys, results=_results(deploy))
+            details: dict[str, object] = {"results": _results(deploy)}
+            if stopped_by := stopping.requested_by(db, deploy.id):
+                details["stopped_by"] = stopped_by
+            _audit(db, self.actor, action, deploy, deploy.target_deploys, **details)
+            stopping.clear(db, deploy.id)
             db.commit()
 
     def _ready_to_send(self, row: TargetDeploy) -> Delivery:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from hookwright.deploy.records import PushOptions, Status
 from hookwright.deploy.report import plan_json
-from hookwright.rollouts import deploys, gate, planning, shipping
+from hookwright.rollouts import deploys, gate, planning, shipping, stopping
 from hookwright.rollouts.agent_clients import AgentClients
 from hookwright.rollouts.states import DeployKind, DeployState, TargetState
 from hookwright.web.access import Author, Deployer, Viewer
@@ -71,6 +71,14 @@ def start_or_resume_deploy(
 ) -> DeployResponse:
     """Applies exactly this plan. Poll the deploy until its `state` is no longer `running`."""
     shipping.start(clients, user, deploy_id)
+    return _response(clients, deploy_id)
+
+
+@router.post("/deploys/{deploy_id}/stop", status_code=202)
+def stop_deploy(user: Deployer, clients: AppAgentClients, deploy_id: str) -> DeployResponse:
+    """The writes that have begun are finished, and no other is started."""
+    with clients.database.session() as db:
+        stopping.request(db, user, deploy_id)
     return _response(clients, deploy_id)
 
 

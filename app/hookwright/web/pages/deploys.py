@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from hookwright.rollouts import deploys, gate, reviews, shipping
+from hookwright.rollouts import deploys, gate, reviews, shipping, stopping
 from hookwright.rollouts.choices import plan_again_path
 from hookwright.rollouts.deploys import Deploy
 from hookwright.rollouts.states import DeployState
@@ -50,6 +50,12 @@ def start(request: Request, user: Deployer, clients: AppAgentClients, deploy_id:
     return redirect(request, f"/deploys/{deploy_id}")
 
 
+@router.post("/{deploy_id}/stop")
+def stop(request: Request, user: Deployer, db: Db, deploy_id: str) -> Response:
+    stopping.request(db, user, deploy_id)
+    return redirect(request, f"/deploys/{deploy_id}")
+
+
 @router.post("/{deploy_id}/rollback")
 def roll_back(
     request: Request,
@@ -75,6 +81,7 @@ def _view(db: Session, deploy: Deploy) -> dict[str, Any]:
     return {
         "deploy": deploy,
         "state": state,
+        "stopped_by": stopping.requested_by(db, deploy.id),
         "obstacles": [] if state is DeployState.RUNNING else gate.obstacles(db, deploy),
         "needs_new_plan": bool(gate.reasons_to_plan_again(deploy)),
         "plan_again": plan_again_path(deploy),
