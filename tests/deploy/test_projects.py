@@ -156,6 +156,15 @@ def test_a_fresh_checkout_prunes_what_was_deleted(run, fleet, tmp_path):
     assert [site.hook_names() for site in fleet["prod"]] == [["gate"]] * 2
 
 
+def test_a_hook_whose_file_was_skipped_is_neither_pruned_nor_in_sync(run, fleet, tmp_path):
+    run("push", "hooks", "--yes")
+    (tmp_path / "hooks/unrelated.json").symlink_to("nowhere.json")
+    assert states(run) == ["in_sync"] * 4
+    (tmp_path / "hooks/unrelated.json").replace(tmp_path / "hooks/plain.json")
+    run("push", "hooks", "--yes", "--prune")
+    assert (states(run), fleet["dev"][0].hook_names()) == (["unknown"] * 4, ["gate", "plain"])
+
+
 def test_a_subfolder_of_a_project_prunes_nothing(run, fleet, save):
     save(hook("inner"), "hooks/more/inner.json")
     run("push", "hooks", "--yes")

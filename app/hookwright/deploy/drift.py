@@ -37,6 +37,11 @@ def drift_of(
     if error:
         return DriftStatus("unknown", claims=resolved.claims, error=error)
 
+    if unread := wanted.perhaps_in_skipped_files(environment, snapshot.documents, history):
+        names = ", ".join(map(claim_name, unread))
+        error = f"A file was skipped, so there is nothing to compare {names} with."
+        return DriftStatus("unknown", claims=resolved.claims.union(unread), error=error)
+
     known = TargetHistory(history, wanted.identity)
     all_on = {key: switched_on(body) for key, body in snapshot.documents.items()}
     compared = wanted.changes_given(environment, all_on, known)

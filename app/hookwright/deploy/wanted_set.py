@@ -58,6 +58,7 @@ class WantedSet:
         self.hook_set, self.options = hook_set, options
         # A hook whose file could not be read has not been removed.
         is_whole = identity.is_whole and hook_set.is_complete
+        self._given_identity = identity
         self.identity = identity.model_copy(update={"is_whole": is_whole})
         self._resolved: dict[str | None, ResolvedSet] = {}
         self._lock = threading.Lock()
@@ -98,6 +99,16 @@ class WantedSet:
         for claim in removals.shared:
             self._let_go(claim, changes, live)
         return list(changes.values())
+
+    def perhaps_in_skipped_files(
+        self, environment: str, live: Mapping[str, Body], history: Sequence[Delivery]
+    ) -> list[Claim]:
+        """Hooks that this set deployed, and that no file which could be read has."""
+        if not self.hook_set.skipped or self.hook_set.is_part_of_project:
+            return []
+        resolved = self.resolve(environment)
+        known = TargetHistory(history, self._given_identity)
+        return find_removals(live, resolved.claims, resolved.hooks, known).ours
 
     def _resolve(self, environment: str | None) -> ResolvedSet:
         hook_set = self.hook_set.for_environment(environment)
