@@ -220,6 +220,11 @@ def test_a_guard_that_is_off_before_production_is_only_a_warning(check):
     assert "In dev: No case makes it object" in report["findings"][0]["message"]
 
 
+def test_every_production_environment_needs_its_proof(check):
+    cases = [restart("shop", "denied", environments=["prod_us"]), restart("blog", "delivered")]
+    assert errors(check(by_environment(cases, prod_eu=[], prod_us=["shop"]))) == {"never-tripped"}
+
+
 def test_a_pass_names_a_hook_that_is_on_demand(check):
     spec = {"eventType": "PreToolUse", "activationMode": "onDemand", "hook": PICKY}
     files = {

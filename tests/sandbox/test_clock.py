@@ -60,6 +60,11 @@ def test_the_clock_ticks_on(run):
     assert run(source, now=FRIDAY).exit_code == 0
 
 
+def test_awks_own_clock_is_an_obstacle(run):
+    result = run("""awk 'BEGIN { print strftime("%F") }'""", "bash", now=FRIDAY)
+    assert result.obstacle
+
+
 def test_the_next_run_has_the_real_clock_again(run):
     source = "import time; print(time.gmtime().tm_year)"
     assert run(source, now=FRIDAY).stdout == "2021\n"

@@ -148,7 +148,7 @@ class Gate:
         self, unproven: UnprovenHook, rule: str, severity: Severity, message: str
     ) -> None:
         # A guard may be off on purpose in dev, and an ignore for that would cover prod too.
-        if not unproven.is_unproven_in_last:
+        if not unproven.may_be_in_production:
             severity = "warning"
         self._note_untested(unproven.hook, rule, severity, _in(unproven.only_in, message))
 

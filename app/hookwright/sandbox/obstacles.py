@@ -33,7 +33,8 @@ DENIED = (
 )
 CLOCK = "The script reads the time with `{}`, which does not follow the clock that was set."
 _READS_REAL_CLOCK = {
-    "bash": r"EPOCHREALTIME|/bin/date\b|\bsystime\(|\b(?:perl|node|ruby)(?= +-)",
+    "bash": r"EPOCHREALTIME|/bin/date\b|\bsystime\(|\b(?:perl|node|ruby)(?= +-)"
+    r"|\b[gm]?awk(?= [^']{0,200}'[^']{0,2000}\bstrftime\()",
     "python": r"/bin/date\b|\bsqlite3\b(?=[^\0]*(?:'now'|CURRENT_))",
 }
 _SIGXFSZ = 25

@@ -1,6 +1,7 @@
 """The totals of a run, and the hooks that it proved nothing about."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,13 +13,14 @@ from hookwright.suites.reports import CaseStatus, SuiteTotals
 from hookwright.suites.results import Result
 
 _Environments = set[str | None]
+_PRODUCTION = re.compile(r"prod(?!uct(?!ion))|prd|live", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class UnprovenHook:
     hook: Hook
     only_in: list[str]  # environments; empty if it holds for them all
-    is_unproven_in_last: bool  # the last environment is usually production
+    may_be_in_production: bool  # in the last environment, or in one whose name says so
 
     @property
     def label(self) -> str:
@@ -95,4 +97,5 @@ def _unproven(copies: HookCopies, environments: _Environments) -> UnprovenHook:
     in_order = [name for name in copies if name in environments]
     only_in = [] if len(in_order) == len(copies) else [name for name in in_order if name]
     last = next(reversed(copies))
-    return UnprovenHook(copies[in_order[-1]], only_in, is_unproven_in_last=last in environments)
+    in_production = last in environments or any(map(_PRODUCTION.search, only_in))
+    return UnprovenHook(copies[in_order[-1]], only_in, in_production)
