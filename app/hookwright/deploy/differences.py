@@ -15,7 +15,7 @@ from hookwright.deploy.text_diff import text_diff
 from hookwright.spec import emit
 from hookwright.spec.events import EVENTS_BY_NAME
 from hookwright.spec.fields import DROPPED_PROPERTIES, GLOBAL_HOOK_FIELDS, HOOK_FIELDS, Field
-from hookwright.spec.kinds import Kind
+from hookwright.spec.kinds import CUSTOM_AGENT, Kind
 from hookwright.spec.policy import LIST_NAMES
 from hookwright.spec.tree import KeyPath
 
@@ -115,6 +115,14 @@ def with_event(body: Body, event: str, hooks: list[Body]) -> Body:
     events = body["properties"].get("hooks") or {}
     key = next((key for key in events if event_named(key) == event), event)
     return body | {"properties": body["properties"] | {"hooks": events | {key: hooks}}}
+
+
+def with_handoffs(body: Body) -> Body:
+    """The service returns null for a custom agent's empty list, but does not accept it."""
+    if body["type"] != CUSTOM_AGENT.name:
+        return body
+    handoffs = {"handoffs": body["properties"].get("handoffs") or []}
+    return body | {"properties": body["properties"] | handoffs}
 
 
 def normalised(body: Body) -> Body:

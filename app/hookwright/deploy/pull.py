@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
+from typing import assert_never
 
 from hookwright.agent_api.agent import without_nulls
 from hookwright.agent_api.connection import Body
@@ -32,11 +33,13 @@ def pulled_files(snapshot: Snapshot, chosen: Iterable[Claim]) -> dict[str, str]:
     taken: set[str] = set()
     for (kind, name), claims in by_document.items():
         body = escape(pulled_body(snapshot, claims))
-        if kind == "ToolPolicy":
-            files[_POLICY_FILE] = body_to_yaml({"permissions": body["properties"]})
-            continue
-        stem = _free_stem(_FOLDERS[kind], name, taken)
-        files |= _document_files(stem, body, files)
+        match kind:
+            case "ToolPolicy":
+                files[_POLICY_FILE] = body_to_yaml({"permissions": body["properties"]})
+            case "ExtendedAgent" | "GlobalHook":
+                files |= _document_files(_free_stem(_FOLDERS[kind], name, taken), body, files)
+            case _:
+                assert_never(kind)
     return files
 
 

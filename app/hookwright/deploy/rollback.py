@@ -8,7 +8,7 @@ from hookwright.agent_api.client import Client
 from hookwright.agent_api.connection import Body
 from hookwright.agent_api.errors import AgentError
 from hookwright.deploy import policy_changes
-from hookwright.deploy.differences import differences, event_named, unmet
+from hookwright.deploy.differences import differences, event_named, unmet, with_handoffs
 from hookwright.deploy.policy_tag import policy_tags, with_policy_tags
 from hookwright.deploy.records import Change, Delivery, PushOptions, SetIdentity, TargetPlan
 from hookwright.deploy.snapshot import POLICY_KEY
@@ -16,7 +16,6 @@ from hookwright.deploy.switch import keeping_removed_hooks_off, switched_on
 from hookwright.deploy.tags import digest_tags, with_digest_tags
 from hookwright.deploy.wanted import REPLACEMENT
 from hookwright.deploy.wanted_set import with_switches_kept
-from hookwright.spec.kinds import CUSTOM_AGENT
 
 
 def plan_rollback(client: Client, delivery: Delivery, force: bool = False) -> TargetPlan:
@@ -80,17 +79,9 @@ def _restore_policy_tag(agent: Agent, pushed: TargetPlan, plan: TargetPlan) -> N
         undo = undos.get(change.key)
         if undo is None:
             live = agent.get(change.kind, change.name)
-            undo = _change_of(change, live, _with_handoffs(live))
+            undo = _change_of(change, live, live and with_handoffs(live))
             plan.changes.append(undo)
         undo.after = undo.after and with_policy_tags(undo.after, earlier, pushed.identity)
-
-
-def _with_handoffs(body: Body | None) -> Body | None:
-    """The service returns null for a custom agent's empty list, but does not accept it."""
-    if body is None or body["type"] != CUSTOM_AGENT.name:
-        return body
-    handoffs = {"handoffs": body["properties"].get("handoffs") or []}
-    return body | {"properties": body["properties"] | handoffs}
 
 
 def _on(body: Body | None) -> Body | None:
@@ -108,7 +99,7 @@ def _undo_document(change: Change, left: Body | None, live: Body | None) -> Chan
             _copy(str(path[0]), str(path[-1]), live, touched_now)
         restored = _with_earlier_tags(restored, change, live)
 
-    undo = _change_of(change, live, _with_handoffs(restored))
+    undo = _change_of(change, live, restored and with_handoffs(restored))
     was_edited = differences(left, touched_now) and not change.may_have_left(touched_now)
     if was_edited and undo.action != "none":
         undo.overwrite = (

@@ -20,7 +20,7 @@ from hookwright.agent_api.connection import Body
 from hookwright.deploy.differences import events_of, normalised_hook, paired_hooks, with_event
 from hookwright.spec import limits
 from hookwright.spec.fields import SHEBANGS
-from hookwright.spec.kinds import Kind
+from hookwright.spec.kinds import AGENT_LEVEL_HOOK, Kind
 
 LONGEST_REASON = 200  # It goes into a tag, whose limit is not known.
 
@@ -71,7 +71,7 @@ def switches_in(body: Body | None) -> list[Switch]:
 
 def running_hooks(body: Body) -> list[str]:
     """The ids of the hooks that can be switched off now."""
-    if body["type"] == "GlobalHook":
+    if body["type"] == AGENT_LEVEL_HOOK.name:
         return [] if is_on_demand(body) else [body["name"]]
     return [
         f"{body['name']}/{event}/{number}"
@@ -102,7 +102,7 @@ def keeping_switches(live: Body, wanted: Body) -> Body:
     switches = switches_in(live)
     if not switches:
         return wanted
-    if live["type"] == "GlobalHook":
+    if live["type"] == AGENT_LEVEL_HOOK.name:
         return wanted if is_on_demand(wanted) else agent_level_hook_off(wanted, switches[0], live)
     for event, hooks in events_of(wanted).items():
         wanted = with_event(wanted, event, _kept_off(events_of(live).get(event, []), hooks))

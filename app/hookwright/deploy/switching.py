@@ -4,7 +4,7 @@ from hookwright.agent_api.agent import KINDS_WITH_HOOKS, Agent
 from hookwright.agent_api.client import Client
 from hookwright.agent_api.connection import Body
 from hookwright.agent_api.errors import AgentError
-from hookwright.deploy.differences import event_named, events_of, with_event
+from hookwright.deploy.differences import event_named, events_of, with_event, with_handoffs
 from hookwright.deploy.records import Change, PushTarget, TargetPlan
 from hookwright.deploy.switch import (
     LONGEST_REASON,
@@ -76,8 +76,7 @@ def _switch_in_custom_agent(agent: Agent, hook_id: str, off: Switch | None) -> t
         hooks[index] = placeholder_for(original, off)
         if len(hooks[index]["script"]) > SCRIPT_BYTES:
             raise _CannotSwitchError(f"{hook_id} is too large to keep on the target while off.")
-    handoffs = {"handoffs": live["properties"].get("handoffs") or []}
-    return live, with_event(live | {"properties": live["properties"] | handoffs}, event, hooks)
+    return live, with_event(with_handoffs(live), event, hooks)
 
 
 def _no_such_hook(agent: Agent, hook_id: str) -> _CannotSwitchError:

@@ -8,7 +8,7 @@ from typing import Any, assert_never
 from hookwright.agent_api.agent import without_nulls
 from hookwright.agent_api.connection import Body
 from hookwright.deploy import policy_changes
-from hookwright.deploy.differences import differences, events_of, unmet, with_event
+from hookwright.deploy.differences import differences, events_of, unmet, with_event, with_handoffs
 from hookwright.deploy.parts import parts_of
 from hookwright.deploy.records import Change, PushOptions, key_of
 from hookwright.deploy.switch import switched_on
@@ -108,8 +108,7 @@ class WantedDocument:
         if all_fields:
             properties |= {key: value for key, value in self.properties.items() if key != "hooks"}
             envelope = self.envelope
-        properties["handoffs"] = properties.get("handoffs") or []  # Null is read, but not taken.
-        after = live | envelope | {"properties": properties}
+        after = with_handoffs(live | envelope | {"properties": properties})
         for event, hooks in self.events.items():
             if unmet(_agent_with(event, hooks), _agent_with(event, events_of(live).get(event))):
                 after = with_event(after, event, hooks)
