@@ -33,6 +33,8 @@ if (restored) {
 let sentVersion = null;
 // What has been typed in fields and is not yet in the text, oldest first.
 let fieldEdits = restored?.fieldEdits ?? [];
+// The request of a save that is on its way, or whose reply never came.
+let unansweredSave = restored?.unansweredSave ? withFiles(restored.unansweredSave, withDifferences, restored.saved) : null;
 let isViewStale = true;
 let isFormShown = false;
 let isFormOfReadableText = false;
@@ -51,6 +53,7 @@ export const canUndo = () => undoable.length > 0;
 export const isKeptInBrowser = () => isStored;
 
 export function isDirty() {
+  if (unansweredSave) return true;
   const savedFiles = (state.startedFrom ?? state.saved).files;
   return fieldEdits.length > 0 || state.name !== state.saved.name || !areSame(state.draft.files, savedFiles);
 }
@@ -62,8 +65,9 @@ function remember() {
   const { name, saved, startedFrom } = state;
   const form = formVersion.toJSON();
   form.draft = { ...form.draft, files: differences(saved.files, form.draft.files) };
+  const unanswered = unansweredSave && withFiles(unansweredSave, differences, saved);
   try {
-    if (isDirty()) storage.store({ name, saved, startedFrom, form, fieldEdits });
+    if (isDirty()) storage.store({ name, saved, startedFrom, form, fieldEdits, unansweredSave: unanswered });
     else storage.forget();
     isStored = true;
   } catch {
@@ -71,6 +75,11 @@ function remember() {
     isStored = false;
   }
   announce("change");
+}
+
+/** To take less room, a save's files are stored as their differences from the saved ones. */
+function withFiles(request, convert, saved) {
+  return { ...request, content: { ...request.content, files: convert(saved.files, request.content.files) } };
 }
 
 // What the person does
@@ -128,27 +137,53 @@ export function undo() {
 export function save(choice = {}) {
   return inTurn(async () => {
     await takeInFields();
-    const { name, saved, startedFrom, draft: sent } = state;
-    const answer = await post("/workbench/save", {
+    if (await findUnansweredSave()) {
+      if (!isDirty()) return null;
+      choice = {}; // That save has carried it out.
+    }
+    const { name, saved, startedFrom, draft } = state;
+    unansweredSave = {
       id: saved.id,
+      attempt: storage.randomId(),
       base: saved.base,
       started_from: startedFrom,
       name,
       renamed: name !== saved.name,
-      content: { files: sent.files, forms: sent.forms },
+      content: { files: draft.files, forms: draft.forms },
       ...choice,
-    });
-    if (answer.conflict) return answer.conflict;
+    };
+    remember();
+    return (await askAboutSave("/workbench/save")).conflict ?? null;
+  });
+}
+
+/** A save whose reply was lost may have happened. Saving over it would clash, or make a second set. */
+async function findUnansweredSave() {
+  return unansweredSave !== null && "saved" in (await askAboutSave("/workbench/find-save"));
+}
+
+async function askAboutSave(url) {
+  const { name, content } = unansweredSave;
+  let answer;
+  try {
+    answer = await post(url, unansweredSave);
+  } catch (error) {
+    if (!error.isTemporary) unansweredSave = null;
+    remember();
+    throw error;
+  }
+  unansweredSave = null;
+  if (answer.saved) {
     if (state.name === name) state.name = answer.saved.name;
     state.saved = answer.saved;
-    state.startedFrom = areSame(sent.files, answer.saved.files) ? null : { files: sent.files, forms: sent.forms };
+    state.startedFrom = areSame(content.files, answer.saved.files) ? null : content;
     storage.moveTo(answer.key);
     history.replaceState(null, "", `/sets/${answer.saved.id}`);
-    remember();
-    // If this fails, `startedFrom` stays, and the next save merges from there.
-    await takeInColleagues().catch(() => {});
-    return null;
-  });
+  }
+  remember();
+  // If this fails, `startedFrom` stays, and the next save merges from there.
+  if (answer.saved) await takeInColleagues().catch(() => {});
+  return answer;
 }
 
 /** Resolves to the draft once everything typed so far is in its text. */

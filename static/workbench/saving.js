@@ -26,7 +26,6 @@ let saving;
 
 /** Resolves to whether the draft was saved. */
 async function save(choice) {
-  const { id, base } = state.saved;
   conflict = await draft.save(choice);
   if (conflict) {
     byId("conflict-detail").innerHTML = conflict.html;
@@ -34,8 +33,7 @@ async function save(choice) {
     return false;
   }
   byId("conflict").close();
-  const isMerged = state.saved.id === id && state.saved.revision > base + 1;
-  toast(`Saved as revision ${state.saved.revision}${isMerged ? ", merged with what was saved meanwhile" : ""}`);
+  toast(`Saved as revision ${state.saved.revision}${state.saved.is_merged ? ", merged with what was saved meanwhile" : ""}`);
   return true;
 }
 
@@ -74,6 +72,7 @@ async function offerDraftLeftBehind() {
   notice.hidden = !newest;
   if (!newest) return;
   notice.dataset.key = newest.key;
+  byId("left-behind-time").hidden = !newest.storedAt;
   notice.querySelector("time").dateTime = new Date(newest.storedAt).toISOString();
   showLocalTimes();
 }

@@ -2,17 +2,38 @@
 //
 // A draft lies in localStorage under the hook set's key and an id. The tab holds a lock of that
 // name while it is open, so a draft without a lock is one that a closed tab left behind.
+import { upgraded } from "./upgrade.js";
 
 const start = JSON.parse(document.getElementById("workbench").dataset.start);
 const [{ type: arrival }] = performance.getEntriesByType("navigation");
 
 let setKey = start.key;
+const read = (key) => JSON.parse(localStorage.getItem(key));
+export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("");
+const newKey = () => `${setKey}#${randomId()}`;
+
+/** The first release kept a draft under the hook set's key alone, in both storages. */
+function upgradeOldDrafts() {
+  const shared = localStorage.getItem(setKey);
+  const own = sessionStorage.getItem(setKey);
+  const keep = (old) => {
+    const key = newKey();
+    localStorage.setItem(key, JSON.stringify(upgraded(JSON.parse(old), start)));
+    return key;
+  };
+  localStorage.removeItem(setKey); // First, since there may be no room for both.
+  try {
+    if (own?.startsWith("{")) sessionStorage.setItem(setKey, keep(own));
+    if (shared && shared !== own) keep(shared);
+  } catch {
+    if (shared) localStorage.setItem(setKey, shared);
+  }
+}
+upgradeOldDrafts();
+
 // The id is in sessionStorage only between two pages, so a duplicated tab does not inherit it.
 const earlierKey = sessionStorage.getItem(setKey);
 sessionStorage.removeItem(setKey);
-
-const read = (key) => JSON.parse(localStorage.getItem(key));
-const newKey = () => `${setKey}#${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
 
 /** A person who asked for a new hook set, or for what was saved since, expects to see that. */
 function resumes(earlier) {

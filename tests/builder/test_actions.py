@@ -110,6 +110,7 @@ def test_pasted_curl_becomes_yaml_and_overwrites_nothing():
     assert draft.files.items() >= example().files.items()
     assert draft.open_document.body() == example().open_document.body()
     assert "the last is kept" in report
+    assert "Now here twice: my_hooked_agent." in report
 
 
 def test_a_zip_brings_hooks_and_side_files_and_nothing_else():

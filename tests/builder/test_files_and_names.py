@@ -165,7 +165,7 @@ def test_what_is_left_out_of_an_import_is_named():
 
     result = importing.add(Draft({}), importing.gather({"r.zip": pack(files)}))
 
-    assert not result.is_whole
+    assert result.needs_reading
     assert "Not imported: b.yaml" in result.report
     assert "not about hooks: notes.md" in result.report
 

@@ -1,5 +1,7 @@
 """The draft on a slow link, offline, and in two tabs."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -213,3 +215,52 @@ def test_saving_apart_after_a_clash_leaves_the_originals_name(slow, client):
     expect(slow.locator("#status")).to_have_text("Revision 1")
     assert stored(client, slow)["name"] == "Mine alone"
     assert stored(client, other)["name"] == "My hooks"
+
+
+@pytest.mark.parametrize("earlier_saves", [0, 1])
+@pytest.mark.parametrize("trouble", ["losesSaveReplies", "isDown"])
+def test_a_save_without_a_reply_neither_clashes_nor_makes_a_copy(
+    slow, client, earlier_saves, trouble
+):
+    if earlier_saves:
+        save(slow, 1)
+    slow.fill(HANDOFF, "first")
+    settled_files(slow)
+    set_link(slow, **{trouble: True})
+    slow.click("#save")
+    expect(slow.locator(".toast.bad")).to_be_visible()
+
+    slow.reload()
+    slow.fill(HANDOFF, "second")
+    save(slow, earlier_saves + (1 if trouble == "isDown" else 2))
+
+    assert "handoffDescription: second" in stored(client, slow)["files"][AGENT]
+    assert len(client.get("/api/sets").json()["items"]) == 1
+
+
+@pytest.mark.parametrize("is_same_tab", [True, False])
+def test_a_draft_that_the_first_release_left_in_the_browser_comes_back(page, client, is_same_tab):
+    hooks = "hooks:\r\n  Stop: [{prompt: Hi}]\r\n"
+    files = {"a.yaml": f"name: a\r\n{hooks}", "gone.py": "pass\r\n"}
+    set_id = client.post("/api/sets", json={"name": "Old", "files": files}).json()["id"]
+    draft = {"files": {"a.yaml": files["a.yaml"] + "# unsaved\r\n"}, "file": "a.yaml"}
+    old = {
+        "name": "Renamed",
+        "saved": {"id": set_id, "revision": 1, "is_latest": True, "name": "Old", "files": files},
+        "draft": draft | {"document": 0, "hook": None},
+        "typed": [{"op": "set", "field": "name", "value": "b", "hook": None}],
+    }
+    open_workbench(page, f"/sets/{set_id}")
+    key = json.loads(page.get_attribute("#workbench", "data-start"))["key"]
+    page.goto("/library")
+    for storage in ["localStorage", "sessionStorage"] if is_same_tab else ["localStorage"]:
+        page.evaluate(f"([key, old]) => {storage}.setItem(key, old)", [key, json.dumps(old)])
+
+    open_workbench(page, f"/sets/{set_id}")
+    if not is_same_tab:
+        page.click("#resume-draft")
+    expect(page.locator("#name")).to_have_value("Renamed")
+    save(page, 2)
+
+    assert stored(client, page)["files"] == {"b.yaml": f"name: b\r\n{hooks}# unsaved\r\n"}
+    expect(page.locator("#left-behind")).to_be_hidden()

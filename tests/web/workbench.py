@@ -27,7 +27,7 @@ def wait_for_text(page, editor, text):
 
 # Wraps fetch, so that a test can delay the workbench's requests or cut them off.
 LINK = """
-    window.link = {delay: %d, isDown: false};
+    window.link = {delay: %d, isDown: false, losesSaveReplies: false};
     const overTheLink = window.fetch;
     window.fetch = async (...given) => {
         const half = () => new Promise((wake) => setTimeout(wake, link.delay / 2));
@@ -35,6 +35,7 @@ LINK = """
         if (link.isDown) throw new TypeError("Failed to fetch");
         const response = await overTheLink(...given);
         await half();
+        if (link.losesSaveReplies && given[0] === "/workbench/save") throw new TypeError("Lost");
         return response;
     };
 """

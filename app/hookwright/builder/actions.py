@@ -15,6 +15,9 @@ from hookwright.spec.kinds import KINDS
 from hookwright.spec.tree import plain_value
 from hookwright.suites.authoring import CaseData, cases_from_list, innocents
 
+# These edit the text and leave the cases to follow, as typing in the YAML does.
+_LIKE_TYPING = ("set", "unset", "fix")
+
 
 @dataclass(frozen=True)
 class Action:
@@ -34,7 +37,11 @@ class Action:
 def apply(draft: Draft, action: Action) -> Draft:
     if action.op not in _OPS:
         raise HookwrightError(f"The workbench has no action {action.op!r}. Reload the page.")
-    return renaming.follow(_OPS[action.op](renaming.follow(draft), action))
+    before = renaming.follow(draft)
+    after = _OPS[action.op](before, action)
+    if action.op not in _LIKE_TYPING and after.files != before.files:
+        after = after.knowing_hooks({})  # The action has moved the cases itself.
+    return renaming.follow(after)
 
 
 def report(before: Draft, after: Draft, action: Action) -> str:

@@ -25,14 +25,15 @@ def of_hooks(document: Document, counterpart: Document) -> dict[int, int]:
     """For each hook that is still there, its index among the counterpart's."""
     if len(document.hooks) == len(counterpart.hooks) == 1:
         return {0: 0}
-    return pair_up([*map(_description, counterpart.hooks)], [*map(_description, document.hooks)])
+    return pair_up([*map(description, counterpart.hooks)], [*map(description, document.hooks)])
 
 
 def _place(document: Document) -> tuple[str, str, int]:
     return document.kind, document.source.path, document.source.number
 
 
-def _description(hook: Hook) -> str:
+def description(hook: Hook) -> str:
+    """The text by which a hook is recognised after an edit."""
     fields = value_at(hook.document.authored_properties, hook.path[1:])
     lines = json.dumps(fields, ensure_ascii=False).replace("\\n", " ")
     return f"{hook.event} {title(hook)}\n{lines}"

@@ -14,6 +14,19 @@ FIRST_FILE = "hooks.yaml"  # what typing in an empty hook set makes
 
 
 @dataclass(frozen=True)
+class KnownHook:
+    """A custom agent's hook, at the place where the cases expect it."""
+
+    event: str
+    number: int
+    description: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.event}/{self.number}"
+
+
+@dataclass(frozen=True)
 class Draft:
     """A hook set's files, and which file, document, hook and environment are open."""
 
@@ -25,6 +38,8 @@ class Draft:
     forms: dict[str, FileForm] = field(default_factory=dict)
     # By file, the kind and name under which the cases know each document. See `renaming.follow`.
     known_as: dict[str, list[tuple[Kind, str]]] = field(default_factory=dict)
+    # By custom agent. See `hook_order.follow`.
+    known_hooks: dict[str, list[KnownHook]] = field(default_factory=dict)
 
     @cached_property
     def hook_set(self) -> HookSet:
@@ -124,6 +139,9 @@ class Draft:
 
     def knowing(self, known_as: dict[str, list[tuple[Kind, str]]]) -> "Draft":
         return self._with_same_files(known_as=known_as)
+
+    def knowing_hooks(self, known_hooks: dict[str, list[KnownHook]]) -> "Draft":
+        return self._with_same_files(known_hooks=known_hooks)
 
     def _with_same_files(self, **changes: object) -> "Draft":
         """Reading the files is most of the cost of a keystroke, so what was read is handed on."""

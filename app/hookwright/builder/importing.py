@@ -29,7 +29,7 @@ class Upload:
 class Imported:
     draft: Draft
     report: str
-    is_whole: bool  # nothing was left out
+    needs_reading: bool  # something was left out, or is now there twice
 
 
 def gather(uploads: Mapping[str, bytes]) -> Upload:
@@ -88,16 +88,24 @@ def add(draft: Draft, upload: Upload) -> Imported:
     new_files = {folder + path: text for path, text in files.items()}
     forms = {path: form for path, form in draft.forms.items() if path not in new_files}
     forms |= {folder + path: form for path, form in found.forms.items() if path != PASTED}
-    added = replace(draft, files=draft.files | new_files, forms=forms, known_as={})
+    added = replace(draft, files=draft.files | new_files, forms=forms, known_as={}, known_hooks={})
 
     report = _summary(found)
     if folder:
         report.append(f"They are in {folder}, since a name was taken.")
+    taken = {(each.kind, each.name) for each in draft.hook_set.documents if each.named}
+    doubled = sorted({each.name for each in found.documents if (each.kind, each.name) in taken})
+    if doubled:
+        report.append(
+            f"Now here twice: {', '.join(_first(doubled))}. "
+            "An agent holds one of each name, so remove or rename one of the two."
+        )
     report += [f"Not imported: {problem}" for problem in _first(left_out)]
     if upload.passed_over:
         report.append(f"Passed over, as not about hooks: {', '.join(_first(upload.passed_over))}.")
     opened = added.opening(folder + next(iter(hook_paths or files)))
-    return Imported(opened, "\n".join(report), is_whole=not left_out and not upload.passed_over)
+    needs_reading = bool(left_out or upload.passed_over or doubled)
+    return Imported(opened, "\n".join(report), needs_reading)
 
 
 def _has_to_become_yaml(file: HookFile) -> bool:

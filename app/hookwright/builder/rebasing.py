@@ -43,7 +43,9 @@ def _merged(draft: Draft, base: OtherState, other: OtherState, refusal: str) -> 
     merged = merge(base.content(draft), mine, other.content(draft))
     if merged.clashes:
         raise HookwrightError(refusal.format(", ".join(merged.clashes)))
-    changed = replace(draft, files=merged.content.files, forms=merged.content.forms, known_as={})
+    changed = replace(
+        draft, files=merged.content.files, forms=merged.content.forms, known_as={}, known_hooks={}
+    )
     return changed.opening(merged.moved.get(draft.file, draft.file), draft.document, draft.hook)
 
 

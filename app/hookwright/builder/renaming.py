@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from hookwright.builder import cases, side_files
+from hookwright.builder import cases, hook_order, side_files
 from hookwright.builder.draft import Draft
 from hookwright.errors import HookwrightError
 from hookwright.simulation.lineup import MAIN_AGENT
@@ -16,7 +16,7 @@ from hookwright.suites.references import follow_files
 
 
 def follow(draft: Draft) -> Draft:
-    """Catches up with names that were changed in the open file, in its form or in its YAML.
+    """Catches up with the names and the order of hooks in the open file, however they were edited.
 
     On its way a name may be empty, or be another document's. The cases then wait under the last
     usable one, which `known_as` remembers.
@@ -38,7 +38,7 @@ def follow(draft: Draft) -> Draft:
         else:
             known[index] = was
     others = {path: each for path, each in draft.known_as.items() if path in draft.files}
-    return draft.knowing(others | {draft.file: known})
+    return hook_order.follow(draft.knowing(others | {draft.file: known}))
 
 
 def rename_file(draft: Draft, typed: str) -> Draft:

@@ -199,12 +199,15 @@ def _rows(draft: Draft, findings: list[Finding]) -> Iterator[Row]:
             worst.setdefault(finding.document and finding.document.source, finding.severity)
     hook_files = {file.path: file for file in draft.hook_set.hook_files}
     uses = _uses(draft)
+    names = Counter(document.name for document in draft.hook_set.documents)
     for path in sorted(draft.files, key=lambda path: path not in hook_files):
         documents = hook_files[path].documents if path in hook_files else []
         for index, document in enumerate(documents):
             kind = "fragment" if document.is_fragment else KINDS[document.kind].label
             is_open = document is draft.open_document
-            yield Row(document.name, kind, path, index, is_open, worst.get(document.source))
+            # Two documents of one name are told apart by their files.
+            label = path if names[document.name] > 1 and len(documents) == 1 else document.name
+            yield Row(label, kind, path, index, is_open, worst.get(document.source))
         if not documents:
             kind = "unreadable" if path in hook_files else uses.get(path) or _other_kind(path)
             yield Row(path, kind, path, 0, path == draft.file, worst.get(path))

@@ -1,5 +1,6 @@
 """Saved hook sets: creating, saving beside colleagues, naming and deleting them."""
 
+import hashlib
 import re
 import secrets
 from collections.abc import Iterable, Mapping
@@ -91,13 +92,22 @@ def create(
     tags: Iterable[str] = (),
     *,
     forms: Mapping[str, FileForm] | None = None,
+    attempt: str | None = None,
 ) -> SavedHookSet:
-    """With `forms`, the texts are clean ones. Without, they are taken as they are written."""
+    """With `forms`, the texts are clean ones. Without, they are taken as they are written.
+
+    `attempt` is a random text by which `created_by` finds the hook set again.
+    """
     check(files)
     content = Content.from_written(files, {}) if forms is None else Content(files, dict(forms))
-    hook_set = _add(db, actor, name, tags)
+    hook_set = _add(db, actor, name, tags, attempt)
     _append(db, actor, hook_set, {}, content, "")
     return _commit(db, actor, AuditAction.SET_CREATED, hook_set)
+
+
+def created_by(db: Session, actor: Actor, attempt: str) -> Revision | None:
+    """The first revision of the hook set that this attempt made, if it made one."""
+    return db.get(Revision, (_id_for(actor, attempt), 1))
 
 
 def duplicate(db: Session, actor: Actor, set_id: str, name: str | None = None) -> SavedHookSet:
@@ -148,6 +158,27 @@ def save(
     revision = _append(db, actor, hook_set, theirs.files, merged.content, message)
     _commit(db, actor, AuditAction.SET_SAVED, hook_set, revision=revision.number)
     return revision
+
+
+def saved_by(
+    db: Session,
+    actor: Actor,
+    set_id: str,
+    base: int,
+    mine: Content,
+    *,
+    started_from: Content | None = None,
+    prefer: Side | None = None,
+) -> Revision | None:
+    """The revision that `save` made of this edit, if the edit ever arrived."""
+    original = started_from or revisions.get(db, set_id, base).content()
+    for number in revisions.numbers_by(db, actor.id, set_id, after=base):
+        theirs = revisions.get(db, set_id, number - 1).content()
+        merged = merge(original, mine, theirs, prefer or "mine")
+        revision = revisions.get(db, set_id, number)
+        if merged.content.written() == revision.files and (prefer or not merged.clashes):
+            return revision
+    return None
 
 
 def restore(db: Session, actor: Actor, set_id: str, number: int) -> Revision:
@@ -205,9 +236,15 @@ def lock(db: Session, set_id: str, *, even_deleted: bool = False) -> SavedHookSe
     return get(db, set_id, even_deleted=even_deleted)
 
 
-def _add(db: Session, actor: Actor, name: str, tags: Iterable[str]) -> SavedHookSet:
+def _id_for(actor: Actor, attempt: str) -> str:
+    return hashlib.sha256(f"{actor.id}/{attempt}".encode()).hexdigest()[:12]
+
+
+def _add(
+    db: Session, actor: Actor, name: str, tags: Iterable[str], attempt: str | None = None
+) -> SavedHookSet:
     hook_set = SavedHookSet(
-        id=secrets.token_hex(6),
+        id=_id_for(actor, attempt or secrets.token_hex()),
         name=checked_name(name),
         owner_id=actor.id,
         tags=_tags(tags),

@@ -50,6 +50,11 @@ def history(db: Session, set_id: str, before: int | None = None) -> Page[Revisio
     return page_of(db, query.order_by(Revision.number.desc()))
 
 
+def numbers_by(db: Session, author_id: int, set_id: str, *, after: int) -> list[int]:
+    query = select(Revision.number).filter_by(set_id=set_id, author_id=author_id)
+    return [number for number in db.scalars(query.order_by(Revision.number)) if number > after]
+
+
 def writers_between(db: Session, set_id: str, old: int | None, new: int) -> set[int]:
     """Everyone who may have written part of the change from `old` (None: nothing) to `new`.
 

@@ -109,7 +109,7 @@ def import_files(
     into = Draft({}) if replace or is_only_example else sent
     imported = importing.add(into, importing.gather(dict(given)))
     return edit_response(
-        request, sent, imported.draft, notice=imported.report, notice_stays=not imported.is_whole
+        request, sent, imported.draft, notice=imported.report, notice_stays=imported.needs_reading
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from hookwright.builder import blanks, renaming
 from hookwright.builder.content import Content
@@ -30,6 +30,7 @@ router = APIRouter()
 
 class SaveRequest(BaseModel):
     id: str | None
+    attempt: str | None = Field(None, pattern=r"^\d{1,40}$")  # random, and new for each save
     base: int
     name: str
     renamed: bool
@@ -77,8 +78,10 @@ def save(request: Request, user: Author, db: Db, saving: SaveRequest) -> dict[st
     files, forms = saving.content.files, saving.content.forms
     name = hook_sets.checked_name(saving.name)
     if saving.id is None:
-        hook_set = hook_sets.create(db, user, name, files, forms=forms)
-        revision = hook_sets.latest(db, hook_set)
+        revision = _made_by(db, user, saving)  # A browser or a proxy may repeat a request.
+        if revision is None:
+            created = hook_sets.create(db, user, name, files, forms=forms, attempt=saving.attempt)
+            revision = hook_sets.latest(db, created)
     else:
         try:
             revision = hook_sets.save(
@@ -96,8 +99,34 @@ def save(request: Request, user: Author, db: Db, saving: SaveRequest) -> dict[st
         # Only now, since after a conflict the new name may be meant for a new hook set.
         if saving.renamed:
             hook_sets.describe(db, user, saving.id, name=name)
-        hook_set = hook_sets.get(db, saving.id)
-    saved = _saved(hook_set, revision) | {"base": revision.number}
+    return _after_save(db, user, saving, revision)
+
+
+@router.post("/workbench/find-save")
+def find_save(user: Author, db: Db, saving: SaveRequest) -> dict[str, Any]:
+    """The answer to a save whose reply was lost. It is empty if that save never happened."""
+    revision = _made_by(db, user, saving)
+    return _after_save(db, user, saving, revision) if revision else {}
+
+
+def _made_by(db: Db, user: User, saving: SaveRequest) -> Revision | None:
+    if saving.id is None:
+        return hook_sets.created_by(db, user, saving.attempt) if saving.attempt else None
+    return hook_sets.saved_by(
+        db,
+        user,
+        saving.id,
+        saving.base,
+        saving.content,
+        started_from=saving.started_from,
+        prefer=saving.prefer,
+    )
+
+
+def _after_save(db: Db, user: User, saving: SaveRequest, revision: Revision) -> dict[str, Any]:
+    hook_set = hook_sets.get(db, revision.set_id, even_deleted=True)
+    is_merged = saving.id is not None and revision.number > saving.base + 1
+    saved = _saved(hook_set, revision) | {"base": revision.number, "is_merged": is_merged}
     return {"key": _key(user, hook_set.id), "saved": saved}
 
 
