@@ -65,13 +65,9 @@ def hook_fields(hook: Hook) -> list[str]:
         effective.add("matcher")
     if not hook.is_command:
         effective.add("model")
-    if not hook.is_command and judges_answers(hook):
+    if not hook.is_command and hook.moment is Moment.ANSWER:
         effective.add("maxRejections")
     return [name for name in HOOK_FIELDS if name in effective or name in hook.fields]
-
-
-def judges_answers(hook: Hook) -> bool:
-    return hook.known_event is not None and hook.known_event.moment is Moment.ANSWER
 
 
 def authored_fields(hook: Hook) -> dict[str, Any]:

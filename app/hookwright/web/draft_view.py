@@ -19,7 +19,7 @@ from hookwright.lint.near_misses import hits
 from hookwright.simulation.lineup import MAIN_AGENT
 from hookwright.spec.curl import to_curl
 from hookwright.spec.document import Document
-from hookwright.spec.events import EVENTS_BY_NAME
+from hookwright.spec.events import EVENTS_BY_NAME, Moment
 from hookwright.spec.fields import HOOK_FIELDS, Field
 from hookwright.spec.kinds import AGENT_LEVEL_HOOK, KINDS
 from hookwright.spec.matcher import anchored
@@ -155,6 +155,7 @@ def _form(
         tools=tools,
         title=title,
         KINDS=KINDS,
+        Moment=Moment,
         AGENT_LEVEL_HOOK=AGENT_LEVEL_HOOK,
         HOOK_FIELDS=HOOK_FIELDS,
         events=EVENTS_BY_NAME,
