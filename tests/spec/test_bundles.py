@@ -106,7 +106,7 @@ def test_each_print_leads_back_to_its_file_and_line(example):
         assert files[path].split("\n")[position.line - 1] == line
 
 
-@given(st.lists(st.text("x='\"\\\n #-", max_size=12), min_size=2, max_size=2))
+@given(st.lists(st.text("x='\"\\\n\0 #-", max_size=12), min_size=2, max_size=2))
 def test_any_module_text_survives_the_round_trip(texts):
     script, modules = "from a import x\nimport b\n", {"a": texts[0], "b": texts[1]}
     assert bundles.split(bundles.bundle(script, modules)) == (script, modules)

@@ -104,9 +104,9 @@ def _kept_apart(script: PythonFile, modules: Modules) -> str:
 
 
 def _quoted(text: str) -> str:
-    if "'''" not in text and not text.endswith(("'", "\\")):
+    if "'''" not in text and "\0" not in text and not text.endswith(("'", "\\")):
         return f"r'''{text}'''"
-    escaped = text.replace("\\", "\\\\").replace("'", "\\'")
+    escaped = text.replace("\\", "\\\\").replace("'", "\\'").replace("\0", "\\x00")
     return f"'''{escaped}'''"
 
 
