@@ -13,8 +13,10 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def no_settings_from_outside():
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("HOOKWRIGHT_")]:
+        for name in [name for name in os.environ if name.startswith(("HOOKWRIGHT_", "AZURE_"))]:
             patch.delenv(name)
+        # No test, nor a command that it starts, may use this machine's own Azure sign-in.
+        patch.setenv("AZURE_TOKEN_CREDENTIALS", "EnvironmentCredential")
         yield
 
 

@@ -121,6 +121,7 @@ def test_stop_ends_the_watching_and_claims_no_more(server, page):
 
 def test_a_real_agent_is_marked_as_running_real_tools(server, page):
     add_target(server, "https://shop--1.a.westeurope.azuresre.ai")
+    page.route("**/workbench/live-agents*", lambda route: route.fulfill(json={}))
     open_workbench(page).get_by_label("Talk to").select_option(label="Staging (live)")
     expect(page.get_by_text("Tools really run here")).to_be_visible()
 
