@@ -80,3 +80,9 @@ def test_a_copy_tells_its_age(module):
     assert state_of(module, text.replace(version, "version 999,")) == "newer"
     assert state_of(module, text + "# mine\n") == "edited"
     assert state_of(module, "import json\n") is None
+
+
+@pytest.mark.parametrize("module", shipped.DIGESTS)
+def test_the_recorded_digest_is_that_of_the_current_file(module):
+    first_line = current_text(module).partition("\n")[0]
+    assert shipped.DIGESTS[module] in first_line, "copy the new digest into shipped.DIGESTS"

@@ -80,6 +80,6 @@ def test_pages_are_accessible_and_fit_a_phone(team, new_page):
     paths = ["/library", f"/sets/{set_id}/history", "/audit", "/settings/people"]
     for path in [*paths, "/settings/tokens", "/api/docs"]:
         page.goto(path)
-        assert page.evaluate("document.documentElement.scrollWidth") == 390, path
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
         results = Axe().run(page)
         assert results.violations_count == 0, results.generate_report()

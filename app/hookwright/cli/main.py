@@ -1,8 +1,8 @@
 """The `hookwright` command, which imports only the subcommand that was chosen."""
 
+import gc
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -15,7 +15,6 @@ COMMANDS = (
     "test", "probe", "coverage", "discover", "plan", "push", "drift", "rollback", "disable",
     "enable", "pull", "chat", "replay", "doctor", "backup", "restore",
 )  # fmt: skip
-COMMANDS = tuple(name for name in COMMANDS if find_spec(f"hookwright.cli.{name}"))  # type: ignore[assignment]
 
 
 def _show_version(is_asked: bool) -> None:
@@ -45,8 +44,12 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 def main() -> None:
     # Importing only the chosen command keeps start-up short.
     chosen = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    # Importing, and reading a large suite, make many objects and little garbage.
+    gc.set_threshold(50_000)
     try:
         build(chosen or COMMANDS)(prog_name="hookwright")
     except (HookwrightError, OSError) as error:
         say(f"hookwright: {error}")
         sys.exit(2)
+    finally:
+        gc.freeze()  # Or Python would look through every library for garbage as it exits.

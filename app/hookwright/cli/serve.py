@@ -60,10 +60,8 @@ def command(
             timeout_keep_alive=75,
             timeout_graceful_shutdown=5,
         )
-        # A large draft makes millions of objects. By default that sets off many collections, and
-        # each full one would walk every library too.
+        # A large request sets off full collections, which would walk every library each time.
         gc.freeze()
-        gc.set_threshold(20_000)
         uvicorn.Server(config).run([listener])
 
 

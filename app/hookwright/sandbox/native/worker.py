@@ -49,6 +49,7 @@ class NativeWorker:
                 self._warm = launch(owned, unconfined=unconfined, low_priority=low_priority)
             except OSError as error:
                 raise WorkerStartError(error) from error
+            self._input_sizes = dict.fromkeys(self._warm.inputs, 0)
             self._scratch = f"{self._warm.folder}/{terms.SCRATCH}"
             self._events = select.poll()
             for source in *self._warm.outputs, self._warm.channel.fileno():
@@ -114,7 +115,7 @@ class NativeWorker:
         order = terms.REQUESTS[task], request.now is not None, request.now or 0
         try:
             for file, content in zip(self._warm.inputs, contents, strict=True):
-                _fill(file, content)
+                self._fill(file, content)
             self._warm.channel.send(struct.pack(terms.REQUEST, *order))
         except OSError as error:
             raise WorkerStartError(error) from error
@@ -165,17 +166,18 @@ class NativeWorker:
     def _wipe(self) -> bool:
         """Clears the run away. Anything harder than plain files is removed with the worker."""
         try:
-            for file in self._warm.inputs:  # Zeroing is cheaper than freeing the blocks.
-                os.pwrite(file, bytes(os.fstat(file).st_size), 0)
+            for file, size in self._input_sizes.items():
+                self._fill(file, bytes(size))  # Zeroing is cheaper than freeing the blocks.
             for name in os.listdir(self._scratch):
                 os.unlink(f"{self._scratch}/{name}")
         except OSError:
             return False
         return True
 
-
-def _fill(file: int, data: bytes) -> None:
-    written = 0
-    while written < len(data):
-        written += os.pwrite(file, data[written:], written)
-    os.ftruncate(file, len(data))
+    def _fill(self, file: int, data: bytes) -> None:
+        written = 0
+        while written < len(data):
+            written += os.pwrite(file, data[written:], written)
+        if len(data) < self._input_sizes[file]:
+            os.ftruncate(file, len(data))
+        self._input_sizes[file] = len(data)
