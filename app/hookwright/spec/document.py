@@ -14,7 +14,7 @@ from hookwright.spec.fields import HOOK_FIELDS, POLICY_FIELDS
 from hookwright.spec.kinds import AGENT_LEVEL_HOOK, Kind
 from hookwright.spec.spelling import Conversion
 from hookwright.spec.tree import KeyPath, Node, Position, position, value_at
-from hookwright.spec.values import OPENING, ValueUse
+from hookwright.spec.values import ValueUse, has_placeholder
 
 
 @dataclass(eq=False)
@@ -99,7 +99,7 @@ class Document:
     def has_placeholders(self) -> bool:
         if self.is_resolved:
             return False
-        return OPENING in repr((self.name, self.envelope, self.properties))
+        return has_placeholder([self.name, self.envelope, self.properties])
 
     @property
     def is_fragment(self) -> bool:

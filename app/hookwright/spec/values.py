@@ -129,6 +129,14 @@ class Filler:
         self.uses.append(ValueUse(name, path, *where, module, problem, is_missing))
 
 
+def has_placeholder(data: Any) -> bool:
+    if isinstance(data, str):
+        return OPENING in data
+    if isinstance(data, dict):
+        return any(OPENING in key or has_placeholder(each) for key, each in data.items())
+    return isinstance(data, list) and any(map(has_placeholder, data))
+
+
 def name_in(placeholder: re.Match[str]) -> str:
     return (placeholder["name"] or "").strip()
 
