@@ -133,7 +133,9 @@ def count_lost(db, acknowledged):
     lost = 0
     for set_id, number, path, text in acknowledged:
         stored = db.get(Revision, (set_id, number))
-        lost += stored is None or stored.files.get(path) != text or stored.changed != [path]
+        # Where two people created the shared file at once, it holds the notes of both.
+        is_kept = stored is not None and stored.files.get(path, "").endswith(text)
+        lost += not is_kept or stored.changed != [path]
     return lost
 
 
