@@ -134,7 +134,8 @@ def count_lost(db, acknowledged):
     for set_id, number, path, text in acknowledged:
         stored = db.get(Revision, (set_id, number))
         # Where two people created the shared file at once, it holds the notes of both.
-        is_kept = stored is not None and stored.files.get(path, "").endswith(text)
+        stored_lines = stored.files.get(path, "").splitlines() if stored else []
+        is_kept = set(text.splitlines()) <= set(stored_lines)
         lost += not is_kept or stored.changed != [path]
     return lost
 

@@ -62,6 +62,8 @@ def command(
         )
         # A large request sets off full collections, which would walk every library each time.
         gc.freeze()
+        # Other commands collect rarely. A server would hoard the drafts of past requests.
+        gc.set_threshold(700)
         uvicorn.Server(config).run([listener])
 
 
