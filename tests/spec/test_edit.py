@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hookwright.spec import edit
-from hookwright.spec.hook_set import read_file
+from hookwright.spec.hook_files import read_file
 from hookwright.spec.splicing import EditError
 
 TEXT = """\

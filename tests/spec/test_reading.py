@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hookwright.spec import emit
-from hookwright.spec.hook_set import read_file
+from hookwright.spec.hook_files import read_file
 from hookwright.spec.problems import problems
 from hookwright.spec.render import to_json, to_yaml
 from hookwright.spec.tree import ReadError, parse

@@ -10,7 +10,8 @@ import httpx
 from hookwright.agent_api.address import ARM, LOOPBACK_HOSTS, AddressError, endpoint, is_loopback
 from hookwright.agent_api.agent import Agent
 from hookwright.agent_api.connection import LOOPBACK_RETRY_POLICY, Connection, RetryPolicy
-from hookwright.agent_api.credentials import MakeCredential, Tokens, default_credential
+from hookwright.agent_api.credentials import MakeCredential, Tokens
+from hookwright.azure_sign_in import default_credential
 from hookwright.spec.curl import TOKEN_AUDIENCE
 
 Item = TypeVar("Item")

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hookwright.agent_api.errors import AzureSignInError
-from hookwright.azure_sign_in import default_credential as default_credential
-from hookwright.azure_sign_in import explain_failure, signed_in_as
+from hookwright.azure_sign_in import default_credential, explain_failure, signed_in_as
 
 if TYPE_CHECKING:
     from azure.core.credentials import AccessToken, TokenCredential

@@ -7,7 +7,8 @@ from hookwright.errors import HookwrightError
 from hookwright.simulation.lineup import MAIN_AGENT
 from hookwright.spec.document import Document, Hook
 from hookwright.spec.file_text import FileForm
-from hookwright.spec.hook_set import HookFile, HookSet, read_hook_set
+from hookwright.spec.hook_files import HookFile
+from hookwright.spec.hook_set import HookSet, read_hook_set
 from hookwright.spec.kinds import AGENT_LEVEL_HOOK, CUSTOM_AGENT, Kind
 
 FIRST_FILE = "hooks.yaml"  # what typing in an empty hook set makes

@@ -11,7 +11,8 @@ from hookwright.errors import HookwrightError
 from hookwright.plurals import counted
 from hookwright.spec import archive, render
 from hookwright.spec.gather import Gathering, outside_passed_over_folders
-from hookwright.spec.hook_set import HookFile, HookSet, is_hook_path
+from hookwright.spec.hook_files import HookFile
+from hookwright.spec.hook_set import HookSet, is_hook_path
 from hookwright.spec.layouts import file_stem, free_path
 from hookwright.spec.tree import is_json
 

@@ -12,7 +12,7 @@ from difflib import get_close_matches
 from typing import Any, Literal, assert_never
 
 from hookwright.errors import HookwrightError
-from hookwright.spec.script_values import bash_word as bash_word
+from hookwright.spec.script_values import bash_word
 from hookwright.spec.values import (
     ESCAPED_OPENING,
     OPENING,

@@ -9,8 +9,8 @@ from typing import Any
 from hookwright.spec.document import Document, Source
 from hookwright.spec.emit import Comments
 from hookwright.spec.entries import Entries
-from hookwright.spec.splicing import EditError, Parsed, SpanEdit, apply, changed, value_at
-from hookwright.spec.tree import KeyPath
+from hookwright.spec.splicing import EditError, Parsed, SpanEdit, apply, changed
+from hookwright.spec.tree import KeyPath, value_at
 
 
 def set_value(

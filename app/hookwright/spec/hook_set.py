@@ -7,10 +7,8 @@ from functools import cached_property
 
 from hookwright.errors import HookwrightError
 from hookwright.spec.document import Document, Hook
-from hookwright.spec.file_text import FileForm
-from hookwright.spec.file_text import clean as clean
-from hookwright.spec.hook_files import HookFile as HookFile
-from hookwright.spec.hook_files import read_file as read_file
+from hookwright.spec.file_text import FileForm, clean
+from hookwright.spec.hook_files import HookFile, read_file
 from hookwright.spec.kinds import TOOL_POLICY
 from hookwright.spec.project import PROJECT_FILE, Environment, Project, read_project
 from hookwright.spec.recognising import role_by_name

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple, get_args
 from hookwright.errors import HookwrightError
 from hookwright.spec.emit import Comments
 from hookwright.spec.entries import Entries, TextStyle
-from hookwright.spec.tree import KeyPath, Node, ReadError, parse
-from hookwright.spec.tree import value_at as value_at
+from hookwright.spec.tree import KeyPath, Node, ReadError, parse, value_at
 
 Change = Callable[[Any], Any]
 Splice = Callable[[Entries], str]

@@ -10,8 +10,8 @@ from typing import Any
 from hookwright.simulation.lineup import MAIN_AGENT
 from hookwright.spec import emit
 from hookwright.spec.entries import Entries
-from hookwright.spec.splicing import EditError, Parsed, SpanEdit, apply, value_at
-from hookwright.spec.tree import KeyPath, Node, ReadError, parse
+from hookwright.spec.splicing import EditError, Parsed, SpanEdit, apply
+from hookwright.spec.tree import KeyPath, Node, ReadError, parse, value_at
 
 # Each old name's new one, or None for what was removed.
 Moves = Mapping[str, str | None]
